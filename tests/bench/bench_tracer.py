@@ -5,6 +5,7 @@ import inspect
 import io
 import json
 import resource
+import statistics
 import subprocess
 import tempfile
 import time
@@ -16,7 +17,6 @@ from rig import ci, tracer
 from rig.cost import cost_of
 from rig.product import RELEASE, environment
 
-ROUNDS = 5
 MOST_CPU_RATIO = 1.15
 MOST_GROWTH_MB = 2
 
@@ -54,12 +54,13 @@ class Game:
     process: str
     command: Callable[[Path, int, int, int], list]  # which ends by itself after so many frames
     frames: int
+    pairs: int  # of runs; odd, so that the median is one of them
 
 
 GAMES = (
-    Game("vkcube", "vkcube", vkcube, 1000),
-    Game("glmark2", "glmark2-es2", glmark2, 1000),
-    Game("Godot", "godot3-runner", godot, 100),
+    Game("vkcube", "vkcube", vkcube, 1000, 31),
+    Game("glmark2", "glmark2-es2", glmark2, 300, 31),
+    Game("Godot", "godot3-runner", godot, 30, 11),
 )
 
 
@@ -71,8 +72,8 @@ def cpu_seconds(work: Callable[[], None]) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def cpu_times(game: Game, folder: Path, display: str) -> tuple[float, float]:
-    """Without the tracer and with it."""
+def cpu_times(game: Game, folder: Path, display: str) -> list[tuple[float, float]]:
+    """Without the tracer and with it, back to back: a shared machine's speed drifts by a fifth."""
     command = list(map(str, game.command(folder, game.frames, 640, 360)))
     # Compiling shaders would take much of both times, and so hide the tracer's share.
     cache = {"MESA_SHADER_CACHE_DISABLE": "false", "MESA_SHADER_CACHE_DIR": folder / "shaders"}
@@ -89,8 +90,12 @@ def cpu_times(game: Game, folder: Path, display: str) -> tuple[float, float]:
         assert game.frames <= len(frames) <= game.frames + 2, len(frames)
         assert sum(each["primitives"] for each in frames[-1]["passes"]) > 0
 
-    rounds = [(cpu_seconds(plain), cpu_seconds(traced)) for _ in range(ROUNDS)]
-    return min(without for without, _ in rounds), min(under for _, under in rounds)
+    def pair(order: int) -> tuple[float, float]:
+        seconds = {work: cpu_seconds(work) for work in (plain, traced)[::order]}
+        return seconds[plain], seconds[traced]
+
+    pair(1)  # fills the cache
+    return [pair((-1) ** i) for i in range(game.pairs)]
 
 
 def note_peaks(pid: int | str, peaks: dict[str, float]) -> None:
@@ -131,13 +136,15 @@ def main() -> int:
     missed = False
     with tempfile.TemporaryDirectory() as name, private_display() as display:
         for game in GAMES:
-            plain, traced = cpu_times(game, Path(name), display)
+            pairs = cpu_times(game, Path(name), display)
+            seconds = statistics.median(plain for plain, _ in pairs)
+            low, ratio, high = statistics.quantiles(traced / plain for plain, traced in pairs)
             print(
-                f"{game.name}, {game.frames} frames: {plain:.2f} s of CPU time,"
-                f" {traced:.2f} s traced, ratio {traced / plain:.2f}"
+                f"{game.name}, {game.frames} frames: {seconds:.2f} s of CPU time, traced"
+                f" {ratio:.2f} times that, quartiles {low:.2f} and {high:.2f}"
                 f" (target: at most {MOST_CPU_RATIO})"
             )
-            missed |= traced / plain > MOST_CPU_RATIO
+            missed |= ratio > MOST_CPU_RATIO
             few, many = (memory(game, Path(name), times * game.frames) for times in (1, 10))
             for who, before, after in zip((game.name, "gfxbudget"), few, many, strict=True):
                 print(
