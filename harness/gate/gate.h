@@ -29,6 +29,11 @@ enum gate_status {
     GATE_REGRESSED,
 };
 
+static inline bool gate_status_is_rise(enum gate_status status)
+{
+    return status == GATE_SPIKY || status == GATE_SUSPECT || status == GATE_REGRESSED;
+}
+
 struct gate_verdict {
     enum gate_status status;
     double level;  /* the baseline that the value was compared with */

@@ -1,0 +1,192 @@
+#include "verdict/regression_gate.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "gate/lapse.h"
+#include "verdict/regression_check.h"
+#include "verdict/regression_record.h"
+
+struct device_metrics {
+    struct gated_metric *metrics;
+    struct series *series; /* one for each metric */
+    size_t count;
+};
+
+static void add_metrics(struct device_metrics *device, struct gating *gating,
+                        struct scene_result *scene)
+{
+    for (size_t i = 0; i < scene->check_count; i++) {
+        const struct check *check = &scene->checks[i];
+        if (check->kind != CHECK_BUDGET || !check->value.present)
+            continue;
+        size_t series_count = device->count;
+        *ARRAY_PUSH(device->series, series_count) =
+            (struct series){.name = series_name_in(&gating->run, check_key(scene, check),
+                                                   check->name, check->limit->key.metric),
+                            .mode = scene_conditions(scene).mode,
+                            .driver = scene->measurement.counted_by};
+        *ARRAY_PUSH(device->metrics, device->count) =
+            (struct gated_metric){scene, check->pass, check->limit, check->value.value};
+    }
+}
+
+static const struct figure *find_again(const struct measurement *capture,
+                                       const struct gated_metric *metric)
+{
+    if (!text_equal(capture->counted_by, metric->scene->measurement.counted_by))
+        return NULL;
+    if (!metric->pass)
+        return measurement_find(capture, metric->limit->key);
+    const struct pass_figures *pass = measurement_find_pass(capture, metric->pass);
+    return pass ? measurement_find(&pass->measurement, metric->limit->key) : NULL;
+}
+
+/* Further captures count as further runs, until one of them is back within the band. */
+static void confirm(struct gate_finding *finding, struct gate *gate,
+                    const struct gated_metric *metric)
+{
+    const struct scene_result *scene = metric->scene;
+    for (size_t i = 0;
+         i < scene->confirmation_count && gate_status_is_rise(finding->verdict.status); i++) {
+        const struct figure *again = find_again(&scene->confirmations[i], metric);
+        if (!again || !again->value.present)
+            continue;
+        struct gate_verdict next = gate_feed(gate, again->value.value, (struct optional){0});
+        finding->captures_again++;
+        finding->verdict.acceptance = next.acceptance;
+        if (next.streak > 0) {
+            finding->verdict.status = next.status;
+        } else {
+            finding->verdict.status = GATE_STEADY;
+            finding->cleared_by = again->value;
+        }
+    }
+}
+
+/*
+ * Only a metric that is gated can fail a run, so the spikes of the others do not count. Nor do
+ * those of the host, which say nothing about a phone.
+ */
+static void load_farm_spikes(struct gating *gating)
+{
+    const struct result *result = gating->result;
+    struct text_list metrics = {0};
+    for (size_t i = 0; i < result->scene_count; i++)
+        for (size_t j = 0; j < result->scenes[i].check_count; j++)
+            if (result->scenes[i].checks[j].kind == CHECK_BUDGET &&
+                !result->scenes[i].measurement.counted_by)
+                text_list_add_once(&metrics, gating->arena, result->scenes[i].checks[j].name);
+    size_t listed = 0;
+    size_t count = 0;
+    struct series *series =
+        history_list(gating->history, gating->run.title, gating->run.branch, &listed);
+    for (size_t i = 0; i < listed; i++) {
+        if (!series[i].name.key.pass && text_list_contains(&metrics, series[i].name.metric)) {
+            series_use_budget_metric(&series[i].name, gating->budget);
+            series[count++] = series[i];
+        }
+    }
+    for (size_t first = 0, same = 0; first < count; first += same) {
+        same = series_count_of_device(series + first, count - first);
+        gating_load_recent(gating, series + first, same);
+        if (!series_is_from_host(series + first))
+            farm_spikes_add(&gating->farm_spikes, series + first, same, &gating->farm,
+                            gating->budget);
+        series_release(series + first, same);
+    }
+}
+
+/* A pull request has no next run to wait for, so the spikes of the whole farm decide. */
+static void judge_pull_request(struct gating *gating, const struct gate *gate,
+                               struct gate_finding *finding)
+{
+    struct gate_verdict *verdict = &finding->verdict;
+    if (verdict->status != GATE_SUSPECT || !verdict->far_out || finding->captures_again ||
+        finding->series->count < BASELINE_RUNS)
+        return;
+    if (!gate->on_host && !gating->farm_spikes.count)
+        load_farm_spikes(gating);
+    double size = fabs(percent_change(verdict->level, finding->value));
+    if (gate->on_host ? !spikes_have_similar(gate->spikes, size)
+                      : farm_spike_never_seen(&gating->farm_spikes, finding->series, size))
+        verdict->status = GATE_REGRESSED;
+}
+
+static struct gate_finding judge_metric(struct gating *gating, struct gate *gate,
+                                        const struct series *series,
+                                        const struct gated_metric *metric)
+{
+    const struct scene_result *scene = metric->scene;
+    struct gate_finding finding = {.series = series,
+                                   .value = metric->value,
+                                   .pull_request = gating->result->identity.target_branch,
+                                   .conditions = scene_conditions(scene)};
+    /* Heat may be all that a value shows, so it neither fails nor passes a standing regression. */
+    if (scene_is_spoiled_by_heat(scene)) {
+        finding.failed_before =
+            gate->failing && !gate->was_in_band &&
+            gate_feed(gate, finding.value, (struct optional){0}).status == GATE_REGRESSED;
+        return finding;
+    }
+    double margin = series->count ? gate_margin(gate) : 0;
+    finding.failed_before = gate->failing;
+    finding.verdict = gate_feed(gate, metric->value, (struct optional){0});
+    finding.verdict.margin = margin;
+    if (!finding.failed_before)
+        confirm(&finding, gate, metric);
+    if (finding.pull_request)
+        judge_pull_request(gating, gate, &finding);
+    struct acceptance_scope scope = gate_scope(gate);
+    finding.lapse = acceptance_find_lapsed(&scope, finding.verdict.level, finding.value);
+    return finding;
+}
+
+/* A capture that was recorded before is no earlier run, or it would confirm its own suspect. */
+static void drop_own_point(const struct gating *gating, const struct gated_metric *metric,
+                           struct series *series)
+{
+    struct optional captured = scene_captured(metric->scene, gating->result);
+    for (size_t i = series->count; captured.present && i-- > 0;) {
+        struct point *point = &series->points[i];
+        if (point_is_of_capture(point, (int64_t)captured.value, gating->run.commit,
+                                metric->value)) {
+            memmove(point, point + 1, (--series->count - i) * sizeof *point);
+            return;
+        }
+    }
+}
+
+/* A device's series are replayed together, as they share what is known of its spikes. */
+void regression_gate_device(struct gating *gating, const char *name, struct error *err)
+{
+    struct device_metrics device = {0};
+    struct replay replay;
+    for (size_t i = 0; i < gating->result->scene_count; i++)
+        if (text_equal(gating->result->scenes[i].key.device, name))
+            add_metrics(&device, gating, &gating->result->scenes[i]);
+    gating_load_recent(gating, device.series, device.count);
+    struct lapses *lapses = xcalloc(device.count, sizeof *lapses);
+    for (size_t i = 0; i < device.count; i++) {
+        drop_own_point(gating, &device.metrics[i], &device.series[i]);
+        lapses[i] = gating_find_lapses(gating, &device.series[i], gating->budget);
+    }
+    replay_run(&replay, device.series, device.count, &gating->farm, gating->budget, lapses, NULL);
+    /* It comes after all the runs that it sees, stored or not. */
+    const struct history_run now = {.id = INT64_MAX, .date = gating->run.date};
+    spikes_begin_run(&replay.spikes, device.count, devices_at(&gating->farm, gating->run.date));
+    for (size_t i = 0; i < device.count && history_ok(gating->history, err); i++) {
+        replay.gates[i].run = &now;
+        struct gate_finding finding =
+            judge_metric(gating, &replay.gates[i], &device.series[i], &device.metrics[i]);
+        regression_add_check(gating, &device.metrics[i], &finding);
+    }
+    series_release(device.series, device.count);
+    replay_release(&replay);
+    lapses_release(lapses, device.count);
+    free(device.series);
+    free(device.metrics);
+}
