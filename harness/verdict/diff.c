@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "verdict/blame.h"
+#include "verdict/moved.h"
 #include "verdict/repeats.h"
 
 enum { MOST_FUNCTIONS_PER_SCENE = 10 };
@@ -17,26 +18,9 @@ static const double least_host_memory_change = 0.05;
 /* Less growth than this, in points of all samples, is not worth a line. */
 static const double least_function_growth = 0.5;
 
-/* A metric whose row has no weight explains a cost more than it makes it. */
-static struct diff_weight weight_of(const struct metric *metric)
-{
-    if (metric->weight.importance > 0)
-        return metric->weight;
-    switch (metric->unit) {
-    case UNIT_PERCENT:
-        return (struct diff_weight){.importance = 0.15, .scale = 100};
-    case UNIT_PER_SECOND:
-        return (struct diff_weight){.importance = 0.1, .scale = 10e6};
-    case UNIT_BYTES_PER_SECOND:
-        return (struct diff_weight){.importance = 0.1, .scale = 2e9};
-    default:
-        return (struct diff_weight){.importance = 0.1, .scale = 10};
-    }
-}
-
 static double weigh(const struct figure_change *change, const struct measurement *after)
 {
-    struct diff_weight weight = weight_of(change->figure.metric);
+    struct diff_weight weight = metric_diff_weight(change->figure.metric);
     double size = fabs(change->after - change->before) /
                   fmax(weight.scale, fmax(fabs(change->before), fabs(change->after)));
     struct optional busy =

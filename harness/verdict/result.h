@@ -162,8 +162,9 @@ struct build_identity {
     const char *commit;
     const char *branch;
     const char *target_branch; /* set for a pull request */
-    const char *url;
-    struct optional date; /* --date */
+    const char *url;           /* of the CI job */
+    const char *repo_url;      /* the budget file's, or else the CI system's */
+    struct optional date;      /* --date */
 };
 
 /* What every report is made from. It lives in the arena that it was judged into. */
