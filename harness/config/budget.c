@@ -1,23 +1,29 @@
 #include "config/budget.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
 #include "config/kinds.h"
+#include "config/names.h"
 #include "config/own_metrics.h"
 #include "config/values.h"
 
 /* docs/budgets.md states these limits. */
 enum { MOST_BUDGET_FILES = 32, MOST_PASSES = 200 };
 
+struct regression_settings {
+    struct min_changes min_changes; /* first, because min_change_keys count their offsets from it */
+    const char *fallback_branch;
+};
+
 /* Loading reads every layer into one scene, only to check it. budget_resolve reads them anew. */
 struct draft {
     struct scene scene; /* first, because scene_keys count their offsets from it */
     struct budget budget;
     const char *extended;
-    double min_change_percent;
+    struct regression_settings regressions;
+    int fail_on; /* the index of the choice */
 };
 
 #define AT(member) .offset = offsetof(struct draft, budget.member)
@@ -95,8 +101,15 @@ static const struct key layer_keys[] = {
 };
 
 static const struct key regression_keys[] = {
-    {"min_change", "the smallest change that can fail a build", &key_quantity,
-     AT_DRAFT(min_change_percent), .fallback = "5%", .unit = UNIT_PERCENT, .most = 1000},
+    {.members = min_change_keys},
+    {"fallback_branch", "the branch to compare with until a branch has a history of its own",
+     &key_text, .offset = offsetof(struct regression_settings, fallback_branch)},
+    {0},
+};
+
+static const struct key pull_request_keys[] = {
+    {"fail_on", "whether all problems fail a pull request, or only the new ones", &key_choice,
+     AT_DRAFT(fail_on), .fallback = "all", .choices = CHOICES("all", "new")},
     {0},
 };
 
@@ -131,7 +144,11 @@ static const struct key title_keys[] = {
      .item = &scene_key, .most = MOST_SCENES},
     {"metrics", "the team's own metrics, by name", &key_metrics, .item = &own_metric_key,
      .most = MOST_OWN_METRICS},
-    {"regressions", "settings of the regression gate", &key_section, .members = regression_keys},
+    {"regressions", "settings of the regression gate", &key_section, AT_DRAFT(regressions),
+     .members = regression_keys},
+    {"pull_requests", "how pull requests are judged", &key_section, .members = pull_request_keys},
+    {"repo_url", "the repository's web address, for links to commits", &key_web_address,
+     AT(repo_url)},
     {"accept", "regressions that are intended", &key_list, .item = &acceptance_key,
      LIST_OF(struct acceptance, acceptances, acceptance_count)},
     {"quarantine", "results that do not affect the exit code, and phones never to lease", &key_list,
@@ -219,7 +236,10 @@ bool budget_load_defaults(struct budget *budget, const char *path, struct arena 
     for (size_t i = 0; ok && i < layers->count; i++)
         ok = key_read(&root_key, &layers->roots[i], &draft, &reading);
     *budget = draft.budget;
-    budget->min_change = draft.min_change_percent / 100;
+    budget->min_changes = draft.regressions.min_changes;
+    budget->min_change = budget->min_changes.percent / 100;
+    budget->fallback_branch = draft.regressions.fallback_branch;
+    budget->fail_on_new = draft.fail_on == 1;
     return ok;
 }
 
@@ -236,30 +256,15 @@ bool budget_load(struct budget *budget, const char *path, struct arena *arena, s
 
 /* What applies to a device and scene, in the order of precedence */
 
-static int plain_letter(char letter)
-{
-    return letter == ' ' || letter == '_' ? '-' : tolower((unsigned char)letter);
-}
-
-static bool device_key_names(const char *key, const char *name)
-{
-    if (!name)
-        return false;
-    while (*key && plain_letter(*key) == plain_letter(*name))
-        key++, name++;
-    return !*key && !*name;
-}
-
 bool device_mention_fits(const struct device_mention *mention, const struct profile *profile)
 {
-    return device_key_names(mention->name, profile->tier) ||
-           device_key_names(mention->name, profile->name);
+    return names_match(mention->name, profile->tier) || names_match(mention->name, profile->name);
 }
 
 static bool is_builtin_tier(const char *name)
 {
     for (const char *const *tier = CHOICES("low", "middle", "high"); *tier; tier++)
-        if (device_key_names(name, *tier))
+        if (names_match(name, *tier))
             return true;
     return false;
 }
@@ -278,12 +283,12 @@ const char *budget_missed_tiers(const struct budget *budget, const struct profil
     struct text_list missed = {0};
     for (size_t i = 0; i < budget->mention_count; i++) {
         const char *name = budget->mentions[i].name;
-        if (device_key_names(name, profile->tier))
+        if (names_match(name, profile->tier))
             return NULL;
         bool is_tier = is_builtin_tier(name);
         for (size_t j = 0; j < tiers->count; j++)
-            is_tier |= device_key_names(name, tiers->items[j]);
-        if (is_tier && !device_key_names(name, profile->name))
+            is_tier |= names_match(name, tiers->items[j]);
+        if (is_tier && !names_match(name, profile->name))
             text_list_add_once(&missed, arena, name);
     }
     if (!missed.count)
@@ -313,7 +318,7 @@ static void push_device(struct stack *stack, const struct yaml_node *map, const 
 {
     const struct yaml_node *devices = yaml_member(map, "devices");
     for (size_t i = 0; devices && i < devices->count; i++)
-        if (device_key_names(devices->items[i].key->text, name))
+        if (names_match(devices->items[i].key->text, name))
             push(stack, &devices->items[i]);
 }
 
@@ -369,6 +374,14 @@ bool budget_resolve(const struct budget *budget, const struct profile *profile, 
             return false;
     }
     return limits_check_parts(resolved, err);
+}
+
+double budget_min_change(const struct budget *budget, const char *metric)
+{
+    if (!budget)
+        return DEFAULT_MIN_CHANGE_PERCENT / 100.0;
+    const struct metric_min_change *entry = min_changes_find(&budget->min_changes, metric);
+    return (entry ? entry->percent : budget->min_changes.percent) / 100;
 }
 
 const struct acceptance *budget_accepts(const struct budget *budget, struct scene_key key,

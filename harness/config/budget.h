@@ -3,6 +3,7 @@
 
 #include "config/exceptions.h"
 #include "config/limits.h"
+#include "config/min_change.h"
 
 /* Of scenes, and of the entries of a list. docs/budgets.md states these limits. */
 enum { MOST_SCENES = 2000, MOST_ENTRIES = 5000 };
@@ -31,7 +32,11 @@ struct budget {
     struct setup_step *setup;
     size_t setup_count;
     struct own_metrics metrics;
-    double min_change; /* a fraction: 0.05 by default */
+    double min_change;              /* a fraction: 0.05 by default */
+    struct min_changes min_changes; /* read through budget_min_change */
+    const char *fallback_branch;    /* NULL: the main one */
+    bool fail_on_new;               /* a pull request fails only for the problems that it brings */
+    const char *repo_url;           /* NULL, or http(s) with no credentials and no final slash */
     struct acceptance *acceptances;
     size_t acceptance_count;
     struct quarantine *quarantines;
@@ -58,6 +63,8 @@ bool device_mention_is_builtin(const struct device_mention *mention, struct aren
 const char *budget_missed_tiers(const struct budget *budget, const struct profile *profile,
                                 const struct text_list *tiers, struct arena *arena);
 
+/* A fraction. `metric` may name a statistic, as "fps.min". A NULL budget gives the default. */
+double budget_min_change(const struct budget *budget, const char *metric);
 /* The entry that allows the metric to go from `baseline` to `value`, or NULL. */
 const struct acceptance *budget_accepts(const struct budget *budget, struct scene_key key,
                                         const char *metric, double baseline, double value);

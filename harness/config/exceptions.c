@@ -26,8 +26,7 @@ static const struct metric *metric_named(const char *name, const struct own_metr
     return metric_key_parse(name, own, &key, &err) ? key.metric : &imported_metric;
 }
 
-/* An unknown name may come from imported history, so only a typo is refused. */
-static bool check_name(const struct yaml_node *node, const struct key_reading *reading)
+bool metric_pattern_check(const struct yaml_node *node, const struct key_reading *reading)
 {
     if (strpbrk(node->text, "*?[") || metric_named(node->text, reading->own) != &imported_metric)
         return true;
@@ -47,9 +46,9 @@ static bool finish_metrics(const struct yaml_node *node, void *target,
 {
     (void)target;
     for (size_t i = 0; i < node->count; i++)
-        if (!check_name(&node->items[i], reading))
+        if (!metric_pattern_check(&node->items[i], reading))
             return false;
-    return node->kind == NODE_LIST || check_name(node, reading);
+    return node->kind == NODE_LIST || metric_pattern_check(node, reading);
 }
 
 /* A value must suit a metric that is named outright, and at least one of those a glob covers. */

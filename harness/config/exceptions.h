@@ -33,6 +33,9 @@ struct quarantine {
 /* Each fills one item of its list. */
 extern const struct key acceptance_key, quarantine_key;
 
+/* For a metric's name or a glob. An unknown name may be imported, so only a typo is refused. */
+bool metric_pattern_check(const struct yaml_node *node, const struct key_reading *reading);
+
 bool acceptance_covers(const struct acceptance *entry, struct scene_key key,
                        const char *metric_name);
 /* Whether the entry covers the metric, and allows it to go from `baseline` to `value`. */

@@ -20,40 +20,16 @@ static bool finish_wait(const struct yaml_node *node, void *target,
     return true;
 }
 
-/* These messages never repeat the value, in case it is a secret in the wrong place. */
-static bool check_url(const struct yaml_node *node, const char **url,
-                      const struct key_reading *reading)
-{
-    const char *text = node->text;
-    if (strncasecmp(text, "http://", 7) != 0 && strncasecmp(text, "https://", 8) != 0)
-        return node_refuse(node, reading->err, "expected an address that starts with https://");
-    const char *host = strchr(text, '/') + 2;
-    size_t host_length = strcspn(host, "/");
-    if (memchr(host, '@', host_length))
-        return node_refuse(node, reading->err,
-                           "the address holds a user or password, but secrets come from the "
-                           "environment");
-    bool plain = host_length > 0 && *host != ':';
-    for (const char *at = host; *at; at++)
-        plain = plain && (unsigned char)*at > ' ' && !strchr("?#\\\x7F", *at);
-    size_t length = strlen(text);
-    while (text[length - 1] == '/')
-        length--;
-    *url = arena_strndup(reading->arena, text, length);
-    return plain ||
-           node_refuse(node, reading->err, "the address needs a host, and no space, ? or #");
-}
-
 static bool finish_url(const struct yaml_node *node, void *target,
                        const struct key_reading *reading)
 {
-    return check_url(node, &((struct farm_config *)target)->url, reading);
+    return web_address_read(node, &((struct farm_config *)target)->url, reading);
 }
 
 static bool finish_endpoint(const struct yaml_node *node, void *target,
                             const struct key_reading *reading)
 {
-    return check_url(node, &((struct farm_config *)target)->endpoint, reading);
+    return web_address_read(node, &((struct farm_config *)target)->endpoint, reading);
 }
 
 static bool finish_token_env(const struct yaml_node *node, void *target,

@@ -86,6 +86,46 @@ static bool read_path(const struct key *key, const struct yaml_node *node, void 
 
 const struct key_type key_path = {read_path, describe_text};
 
+/* These messages never repeat the value, in case it is a secret in the wrong place. */
+bool web_address_read(const struct yaml_node *node, const char **url,
+                      const struct key_reading *reading)
+{
+    const char *text = node->text;
+    if (strncasecmp(text, "http://", 7) != 0 && strncasecmp(text, "https://", 8) != 0)
+        return node_refuse(node, reading->err, "expected an address that starts with https://");
+    const char *host = strchr(text, '/') + 2;
+    size_t host_length = strcspn(host, "/");
+    if (memchr(host, '@', host_length))
+        return node_refuse(node, reading->err,
+                           "the address holds a user or password, but secrets come from the "
+                           "environment");
+    bool plain = host_length > 0 && *host != ':';
+    for (const char *at = host; *at; at++)
+        plain = plain && (unsigned char)*at > ' ' && !strchr("?#\\\x7F", *at);
+    size_t length = strlen(text);
+    while (text[length - 1] == '/')
+        length--;
+    *url = arena_strndup(reading->arena, text, length);
+    return plain ||
+           node_refuse(node, reading->err, "the address needs a host, and no space, ? or #");
+}
+
+static bool read_web_address(const struct key *key, const struct yaml_node *node, void *target,
+                             const struct key_reading *reading)
+{
+    return expect_text(node, reading->err) &&
+           web_address_read(node, key_field(key, target), reading);
+}
+
+static void describe_web_address(const struct key *key, cJSON *schema, cJSON *definitions)
+{
+    (void)key, (void)definitions;
+    json_add_text(schema, "type", "string");
+    json_add_text(schema, "pattern", "^https?://[^/@?#\\s]+(/[^?#\\s]*)?$");
+}
+
+const struct key_type key_web_address = {read_web_address, describe_web_address};
+
 /* Numbers */
 
 /* A bare `mhz: 850` gains its key's symbol, and "3450 mAh", of no unit known here, loses it. */

@@ -103,7 +103,7 @@ FIXTURE_TEST(defaults_apply_and_are_told_from_given_values)
     assert_true(!plain.duration_given && !plain.call_stacks);
     struct scene given = fixture_resolve(fixture, &budget, "s").scene;
     assert_true(given.duration_given);
-    assert_near(budget.min_change, 0.05, 1e-12);
+    assert_near(budget_min_change(&budget, "fps"), 0.05, 1e-12);
 }
 
 FIXTURE_TEST(every_launch_form_is_read_and_replaces_the_inherited_one)
@@ -189,7 +189,49 @@ FIXTURE_TEST(a_scene_that_was_turned_off_starts_afresh)
     assert_true(got.repeat == 1 && got.warmup_s == 1);
 }
 
-RUN_TESTS(FIXTURE_CASE(a_scene_that_was_turned_off_starts_afresh),
+FIXTURE_TEST(the_closest_entry_gives_a_metrics_min_change)
+{
+    fixture_file(fixture, "studio.yaml",
+                 "regressions:\n  min_change: 7%\n  metrics: {fps: {min_change: 1%}, "
+                 "fps.min: {min_change: 9%}, '*bandwidth*': {min_change: 10%}}\n");
+    struct budget budget = fixture_budget(
+        fixture, HEAD "extends: studio.yaml\nregressions:\n  metrics: {fps: {min_change: 2%}, "
+                      "bandwidth: {min_change: 3%}, '*width': {min_change: 4%}}\n");
+    static const struct {
+        const char *metric;
+        double expected;
+    } cases[] = {
+        {"fps", .02},       {"fps.p50", .02},           {"fps@25min-end", .02},
+        {"fps.min", .09},   {"fps.min@25min-end", .09}, {"fps_of_menus", .07},
+        {"bandwidth", .03}, {"read_bandwidth", .04},    {"read_bandwidth.p95", .10},
+        {"overdraw", .07},
+    };
+    for (size_t i = 0; i < ARRAY_LENGTH(cases); i++)
+        assert_near(budget_min_change(&budget, cases[i].metric), cases[i].expected, 1e-12);
+    assert_near(budget_min_change(NULL, "fps"), 0.05, 1e-12);
+}
+
+FIXTURE_TEST(the_settings_for_pull_requests_are_inherited_and_overridden)
+{
+    struct budget plain = fixture_budget(fixture, HEAD);
+    assert_true(!plain.fail_on_new && !plain.fallback_branch && !plain.repo_url);
+
+    fixture_file(fixture, "studio.yaml",
+                 "repo_url: https://git.example.com/sky/\npull_requests: {fail_on: new}\n"
+                 "regressions: {fallback_branch: develop}\n");
+    struct budget heir =
+        fixture_budget(fixture, HEAD "extends: studio.yaml\nregressions: {min_change: 2%}\n");
+    assert_true(heir.fail_on_new);
+    assert_string_equal(heir.fallback_branch, "develop");
+    assert_string_equal(heir.repo_url, "https://git.example.com/sky");
+    assert_false(
+        fixture_budget(fixture, HEAD "extends: studio.yaml\npull_requests: {fail_on: all}\n")
+            .fail_on_new);
+}
+
+RUN_TESTS(FIXTURE_CASE(the_closest_entry_gives_a_metrics_min_change),
+          FIXTURE_CASE(the_settings_for_pull_requests_are_inherited_and_overridden),
+          FIXTURE_CASE(a_scene_that_was_turned_off_starts_afresh),
           FIXTURE_CASE(auto_follows_the_profile_and_the_target),
           FIXTURE_CASE(auto_sees_overrides_more_specific_than_itself),
           FIXTURE_CASE(a_bare_value_and_a_warning_lie_on_the_right_side),
