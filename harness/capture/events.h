@@ -195,6 +195,7 @@ struct engine_value {
     double value;      /* NaN makes the counter faulty, so leave out what means "no value" */
     const char *scene; /* for a value without a time: its marker's name, or NULL for every scene */
     enum system_source source; /* whose losses spoil it */
+    bool zero_is_off;          /* its writer also writes a counter that is switched off, as 0 */
 };
 
 struct printed_counter {

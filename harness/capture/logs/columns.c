@@ -56,12 +56,15 @@ static void emit_counter(const struct log_column *column, int counter, struct sp
                                           .time_ns = column->scene ? ENGINE_NO_TIME : span.start_ns,
                                           .value = value,
                                           .scene = column->scene,
-                                          .source = SOURCE_GAME_LOG});
+                                          .source = SOURCE_GAME_LOG,
+                                          .zero_is_off = column->zero_is_off});
 }
 
 void log_column_emit(const struct log_column *column, struct span span, double value,
                      const struct system_sink *sink)
 {
+    if (value == LOG_NO_VALUE)
+        return;
     if (column->is_listed)
         sink->column(sink->context, column->name, span, value);
     if (column->counter != ENGINE_UNWANTED)

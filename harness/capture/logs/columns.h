@@ -7,6 +7,8 @@
 /* What the readers of logs share: a named series of values, and the metric that it may give. */
 
 #define MEBIBYTE 1048576.0
+/* What engines and scripts write where they have no value. */
+#define LOG_NO_VALUE (-1.0)
 
 /* A row of a format's table of names with a built-in meaning. The last row is zeroed. */
 struct log_meaning {
@@ -21,6 +23,7 @@ struct log_column {
     double scale;
     const char *scene; /* set for values without times */
     bool is_rate_of_frames;
+    bool zero_is_off; /* the column is not measured where it is zero throughout */
 
     /* Set by log_column_connect. */
     bool is_listed;               /* the sink wants every column */
@@ -41,7 +44,7 @@ static inline bool log_column_is_wanted(const struct log_column *column)
     return column->key.metric || column->is_listed || column->counter != ENGINE_UNWANTED;
 }
 
-/* No built-in metric is negative, so such a value reaches only the counter. */
+/* Leaves out LOG_NO_VALUE. No built-in metric is negative, so others reach only the counter. */
 void log_column_emit(const struct log_column *column, struct span span, double value,
                      const struct system_sink *sink);
 /* Says why the column gives no value. */

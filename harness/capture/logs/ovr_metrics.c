@@ -77,7 +77,7 @@ static bool next_sample(struct ovr_metrics *log, bool *found, struct span *span,
 
 static bool is_no_value(const struct ovr_metrics *log, size_t column, double value)
 {
-    return value == -1 || (column == log->current && value == NO_CURRENT);
+    return value == LOG_NO_VALUE || (column == log->current && value == NO_CURRENT);
 }
 
 /* A cell that is no number matters only if its column is asked for. */

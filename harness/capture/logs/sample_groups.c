@@ -84,7 +84,7 @@ static void emit_group(const struct sample_group *group, const struct system_sin
     struct span instant = {span_of(group->scene).start_ns, span_of(group->scene).start_ns};
     struct log_column column = group->column;
     log_column_connect(&column, sink);
-    if (group->zero_is_off && is_all_zero(group)) {
+    if (column.zero_is_off && is_all_zero(group)) {
         log_column_emit_off(&column, instant, sink);
         return;
     }

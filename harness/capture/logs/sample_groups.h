@@ -15,7 +15,6 @@ enum { MOST_LOG_SCENES = 4096, MOST_LOG_GROUPS = 1 << 16, MOST_LOG_SAMPLES = 1 <
 struct sample_group {
     size_t scene; /* the index of its marker */
     struct log_column column;
-    bool zero_is_off;
     double *samples;
     size_t count;
     /* For a log that has dropped samples but kept their statistics; `count` is then 0. */

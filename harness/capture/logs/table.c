@@ -38,7 +38,7 @@ static bool read_value(struct csv *csv, size_t column, const struct metric *metr
         if (!quantity_parse(text, metric->unit, value, err))
             return error_prefix(err, "line %zu", csv->line);
     }
-    return !metric || *value >= 0 || *value == -1 ||
+    return !metric || *value >= 0 || *value == LOG_NO_VALUE ||
            error_set(err, "line %zu: %s cannot be %g", csv->line, metric->name, *value);
 }
 
@@ -68,7 +68,7 @@ static bool read_row(struct capture *capture, struct csv *csv, const size_t *col
     if (group->count == 0 && metric_key_parse(name, NULL, &key, &ignored) &&
         scene_part_is_whole(key.part)) {
         group->column.key = key;
-        group->zero_is_off = is_never_zero(key.metric);
+        group->column.zero_is_off = is_never_zero(key.metric);
     }
     double value = 0;
     return read_value(csv, columns[VALUE], group->column.key.metric, &value, err) &&

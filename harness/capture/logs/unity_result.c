@@ -38,7 +38,7 @@ static void give_meaning(struct sample_group *group, const cJSON *definition)
     group->column.key.metric = metric;
     group->column.scale = is_time ? milliseconds_per_unit[unit] : 1;
     group->column.is_rate_of_frames = metric->typed_as_rate;
-    group->zero_is_off = true;
+    group->column.zero_is_off = true;
 }
 
 /* Some tools keep one sample of a thousand, beside the statistics of them all. */

@@ -39,8 +39,7 @@ struct stat_columns {
     struct log_column column;
     size_t *places;
     size_t place_count;
-    bool marks_absence; /* -1 is no value */
-    bool awaits_start;  /* a GPU timer or a count reads zero until it works, if it ever does */
+    bool awaits_start; /* a GPU timer or a count reads zero until it works, if it ever does */
 };
 
 static bool recognizes(const uint8_t *head, size_t length)
@@ -221,14 +220,13 @@ static void choose_columns(struct frame_pass *pass)
         struct log_column column = log_column_of(csv->names[place], meanings, pass->sink);
         if (!log_column_is_wanted(&column))
             continue;
+        column.zero_is_off = true;
         size_t i = 0;
         while (i < pass->stat_count && !text_equal(pass->stats[i].column.name, column.name))
             i++;
         if (i == pass->stat_count)
-            *ARENA_PUSH(&pass->arena, pass->stats, pass->stat_count) = (struct stat_columns){
-                .column = column,
-                .marks_absence = column.key.metric || strstr(column.name, "PSO"),
-                .awaits_start = column.key.metric != NULL};
+            *ARENA_PUSH(&pass->arena, pass->stats, pass->stat_count) =
+                (struct stat_columns){.column = column, .awaits_start = column.key.metric != NULL};
         *ARENA_PUSH(&pass->arena, pass->stats[i].places, pass->stats[i].place_count) = place;
     }
 }
@@ -246,7 +244,7 @@ static bool emit_stat(struct frame_pass *pass, struct stat_columns *stat, struct
             continue;
         if (!csv_number(csv, *place, &value, err))
             return false;
-        if (value == -1 && stat->marks_absence)
+        if (value == LOG_NO_VALUE)
             continue;
         sum += value;
         present = true;

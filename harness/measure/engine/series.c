@@ -115,7 +115,7 @@ struct source engine_series_summary(struct engine_series *series, const struct m
                           "the game wrote a value of the counter '%s' that is %s; write none "
                           "where there is none",
                           metric->counter, isfinite(sum->total) ? "negative" : "not a number");
-    if (is_built_in && sum->most == 0)
+    if ((is_built_in || series->zero_is_off) && sum->least == 0 && sum->most == 0)
         return SOURCE_GAP(arena, GAP_ABSENT,
                           "the counter '%s' is zero throughout, so the engine does not count it; "
                           "turn its statistics on in this build",

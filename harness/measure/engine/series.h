@@ -28,6 +28,7 @@ struct engine_series {
     bool keeps_values;  /* for a median or a statistic; cleared when there are too many */
     enum detail detail;
 
+    bool zero_is_off; /* as its values say */
     struct engine_sum sum;
     double *values;
     /* Equal steps from the scene's start, each BUCKET_NS times two to the power `doublings`. */

@@ -127,6 +127,7 @@ void engine_meter_add(struct engine_meter *meter, const struct engine_value *val
                                     : NULL;
         if (writer) {
             writer->sources |= 1U << value->source;
+            writer->series.zero_is_off |= value->zero_is_off;
             engine_series_add(&writer->series, elapsed_ns, value->value);
         }
     }

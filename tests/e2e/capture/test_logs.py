@@ -48,9 +48,42 @@ def test_unreal_leaves_out_the_partial_frame(write):
 
 
 def test_unreal_stats_are_counters(write):
-    counters = {"late": "UI", "twice": "Shadows", "pso": "PSO/Misses", "idle": "Idle"}
+    counters = {"late": "UI", "twice": "Shadows", "pso": "PSO/Misses"}
     found = judged(write(logs.UNREAL), expect=0, keys=["draw_calls.max"], **counters)
-    assert values(found) == {"late": 1, "twice": 3, "pso": 4, "idle": 0, "draw_calls.max": 400}
+    assert values(found) == {"late": 1, "twice": 3, "pso": 4, "draw_calls.max": 400}
+
+
+def test_an_unreal_stat_is_off_only_if_it_is_zero_throughout(write):
+    log = write("EVENTS,FrameTime,Off,Rare\n" + ",20,0,0\n" * 4 + ",20,0,8\n")
+    found = judged(log, expect=3, keys=["off.max"], off="Off", rare="Rare")
+    assert values(found) == {"off": None, "off.max": None, "rare": 2}
+    assert "'Off' is zero throughout" in found["off"]["message"]
+    optional = {"off": {"max": 1, "optional": True}, "fps": 40}
+    found = checks(log, DEVICE, optional, expect=0, metrics={"off": {"counter": "Off"}})
+    assert found["off"]["verdict"] == "skipped"
+
+
+def unity_group(samples: list[float]) -> str:
+    group = {"Name": "Mine", "Unit": 8, "Samples": samples}
+    return json.dumps({"Results": [{"Name": "a", "SampleGroups": [group]}]})
+
+
+@pytest.mark.parametrize(
+    "log_of",
+    [
+        lambda samples: "EVENTS,FrameTime,Mine\n" + "".join(f",20,{n}\n" for n in [0, *samples]),
+        lambda samples: "scene,name,value\n" + "".join(f"a,Mine,{n}\n" for n in samples),
+        lambda samples: (
+            "Time Stamp,average_frame_rate,Mine\n"
+            + "".join(f"{second}000,72,{n}\n" for second, n in enumerate(samples, 1))
+        ),
+        unity_group,
+    ],
+    ids=["unreal", "table", "ovr_metrics", "unity"],
+)
+def test_minus_one_is_no_value_of_a_teams_counter(write, log_of):
+    assert values(judged(write(log_of([8, -1, -2])), expect=0, mine="Mine")) == {"mine": 3}
+    assert values(judged(write(log_of([-1, -1])), expect=3, mine="Mine")) == {"mine": None}
 
 
 def test_unreal_is_cut_by_from_and_to(write):

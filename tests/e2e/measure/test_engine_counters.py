@@ -3,9 +3,11 @@
 import shutil
 
 import pytest
+import yaml
 from pytest import approx
 
 from rig import needs, perfetto
+from rig.history import History, regression
 from rig.measuring import checks, metrics
 from rig.perfetto_packets import PACKAGE, PID, TRACK_EVENTS, Trace
 from rig.product import gfxbudget
@@ -134,3 +136,30 @@ def test_a_counter_is_explained(tmp_path):
     budget.write_text("title: T\nbudgets: {b: 1}\nmetrics: {b: {counter: Batches, summary: max}}")
     told = " ".join(gfxbudget("explain", "b", "--budget", budget, expect=0).out.split())
     assert "the max of the engine's counter 'Batches'" in told
+
+
+def test_a_counter_is_gated_tuned_and_charted(tmp_path):
+    history = History(tmp_path)
+    history.budget |= {"metrics": {"heap": {"counter": "Heap", "unit": "MB"}}}
+    history.budget |= {"budgets": {"heap": "900 MB"}}
+    budget = history.budget_file
+
+    def night(megabytes: int, expect: int = 0) -> dict:
+        trace = game()
+        trace.atrace([(1, f"C|{PID}|Heap|{megabytes}")])
+        date, commit = history.next_night()
+        judged = (trace.write(tmp_path / "game.pftrace"), "--budget", budget, "--device", DEVICE)
+        recorded = ("--record", "--date", date, "--commit", commit, "--json", "-")
+        return regression(history.run("check", *judged, *recorded, expect=expect).json, "heap")
+
+    for megabytes in (199, 200, 201) * 4:
+        night(megabytes)
+    history.run("tune", "--budget", budget, "--write")
+    limit, unit = yaml.safe_load(budget.read_text())["budgets"]["heap"].split()
+    assert 201 < float(limit) < 240 and unit == "MB"
+
+    last = [night(260, expect=1) for _ in range(5)][-1]
+    assert last["verdict"] == "fail" and "30.0% above its baseline of 200 MB" in last["message"]
+    history.run("trend", "--out", tmp_path / "trend")
+    pages = [page.read_text() for page in (tmp_path / "trend").rglob("*.html")]
+    assert any(all(part in page for part in ("<svg", "heap", "260 MB")) for page in pages)
