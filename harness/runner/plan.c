@@ -102,6 +102,8 @@ static bool add_job(struct plan *plan, const struct plan_request *request,
         return true;
     struct job *job = ARENA_PUSH(arena, plan->jobs, plan->job_count);
     *job = (struct job){.profile = profile, .scene = resolved.scene};
+    if (request->repeat)
+        job->scene.repeat = request->repeat;
     int least_pairs = on_host ? HOST_FIRST_PAIRS : COMPARISON_DEFAULT_REPEATS;
     if (job_compares_builds(plan, job) && (request->pairs || job->scene.repeat < least_pairs))
         job->scene.repeat = request->pairs ? request->pairs : least_pairs;
@@ -180,6 +182,8 @@ bool plan_build(struct plan *plan, const struct plan_request *request, struct ar
                           .tools = request->tools,
                           .raw_counters = quotes_a_counter(&budget->metrics, arena)};
     memcpy(plan->builds, request->builds, sizeof plan->builds);
+    if (request->profile)
+        *ARENA_PUSH(arena, plan->profiles, plan->profile_count) = *request->profile;
     struct text_list scenes = {0};
     if (!parse_shard(plan, request->shard ? request->shard : "1/1", err) ||
         !load_profiles(plan, &request->device_sources, arena, err) ||

@@ -7,10 +7,12 @@
 struct plan_request {
     const struct budget *budget;
     struct text_list device_sources;
+    const struct profile *profile;   /* one that is loaded already, or NULL */
     struct text_list scene_patterns; /* none: every scene */
     struct file_list builds[BUILD_COUNT];
     struct phone_tools tools;
     const char *shard; /* "2/4", or NULL */
+    int repeat;        /* captures of each scene; 0 leaves it to the scene */
     int pairs;         /* of a comparison; 0 leaves it to the scene and the default */
 };
 
