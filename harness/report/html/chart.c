@@ -111,7 +111,10 @@ static void add_time_axis(const struct plot *plot)
     int most_steps = dated ? 3 : 6;
     double span = plot->x.high - plot->x.low;
     double step = dated ? DAY * ceil(span / DAY / most_steps) : round_step(span, most_steps);
-    if (plot->chart->in_frames)
+    const char *counted = plot->chart->in_commits  ? "commit "
+                          : plot->chart->in_frames ? "frame "
+                                                   : NULL;
+    if (counted)
         step = fmax(1, step);
     double first = dated ? DAY * ceil(plot->x.low / DAY) : step * ceil(plot->x.low / step);
     if (first > plot->x.high) /* all within one day */
@@ -122,8 +125,8 @@ static void add_time_axis(const struct plot *plot)
         struct buffer text = {0};
         if (dated)
             buffer_add_text(&text, date_format_day((int64_t)value).text);
-        else if (plot->chart->in_frames)
-            buffer_printf(&text, "%s%.0f", i ? "" : "frame ", value);
+        else if (counted)
+            buffer_printf(&text, "%s%.0f", i ? "" : counted, value);
         else
             buffer_printf(&text, "%g s", value);
         double x = across(plot, value);
@@ -216,6 +219,25 @@ static void add_line(const struct plot *plot)
     buffer_add_text(plot->out, "\"/>");
 }
 
+/* No line joins them, since nothing is known of the commits in between. */
+static void add_dots(const struct plot *plot)
+{
+    for (size_t i = 0; i < plot->chart->point_count; i++) {
+        const struct chart_point *point = &plot->chart->points[i];
+        double x = across(plot, point->x);
+        if (point->y.present)
+            markup_printf(plot->out,
+                          "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"2.6\" fill=\"" INK
+                          "\" fill-opacity=\"0.7\"/>",
+                          x, down(plot, point->y.value));
+        else
+            markup_printf(plot->out,
+                          "<path class=\"cross\" d=\"M%.1f %dl6 6m0 -6l-6 6\" stroke=\"#6f32b0\" "
+                          "stroke-width=\"1.6\"/>",
+                          x - 3, BOTTOM - 3);
+    }
+}
+
 /* Whether the series is above the level at this place across the chart. */
 static bool runs_above(const struct plot *plot, double x, double level)
 {
@@ -290,7 +312,7 @@ void chart_add(struct buffer *out, const struct chart *chart)
     add_value_axis(&plot);
     add_time_axis(&plot);
     add_marks(&plot);
-    add_line(&plot);
+    (chart->in_commits ? add_dots : add_line)(&plot);
     for (size_t i = 0; i < chart->rule_count; i++)
         add_rule(&plot, &chart->rules[i]);
     for (size_t i = 0; i < chart->rule_count; i++)

@@ -39,6 +39,8 @@ struct chart {
     enum unit unit;
     bool dated;     /* x is a date, not seconds into a scene */
     bool in_frames; /* x counts frames */
+    bool
+        in_commits; /* x counts commits; a point is a dot, or without a value a cross on the axis */
     double start;   /* of an axis that is not dated */
     bool from_zero; /* the value axis starts at 0 */
     const struct chart_point *points;
