@@ -8,8 +8,8 @@
 /* The chance that noise makes any figure of a run look significantly worse. */
 static const double run_false_alarm_rate = 0.05;
 
-/* P(|T| < t) for even degrees of freedom: Abramowitz and Stegun, 26.7.4. */
-static double student_coverage(double t, size_t freedom)
+/* Abramowitz and Stegun, 26.7.4. */
+double student_coverage(double t, size_t freedom)
 {
     double angle = atan(t / sqrt((double)freedom));
     double term = 1;

@@ -3,6 +3,9 @@
 
 #include <stddef.h>
 
+/* P(|T| < t) under Student's distribution, for even degrees of freedom. */
+double student_coverage(double t, size_t freedom);
+
 /* The change of the mean from the baseline's values to the candidate's, with its interval. */
 struct difference {
     double baseline;
