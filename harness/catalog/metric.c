@@ -120,22 +120,6 @@ const char *metric_describe_counter(const struct metric *metric, struct arena *a
                         metric->counter, alias);
 }
 
-bool metric_uses(const struct metric *metric, const struct metric *part,
-                 const struct own_metrics *own)
-{
-    struct arena arena = {0};
-    struct program program = {.own = own, .arena = &arena};
-    struct error ignored;
-    size_t step = NO_STEP;
-    bool uses = false;
-    if (program_link(&program, metric, &step, &ignored)) {
-        for (size_t i = 0; i < program.step_count; i++)
-            uses = uses || program.steps[i].metric == part;
-    }
-    arena_release(&arena);
-    return uses;
-}
-
 bool metric_is_countable(const struct metric *metric, const struct own_metrics *own,
                          const struct gpu *gpu)
 {

@@ -1,8 +1,8 @@
 #ifndef GFXBUDGET_CATALOG_METRIC_H
 #define GFXBUDGET_CATALOG_METRIC_H
 
+#include "catalog/link.h"
 #include "catalog/metric_table.h"
-#include "catalog/program.h"
 
 enum statistic {
     STATISTIC_OVERALL, /* over the whole window */
@@ -61,9 +61,6 @@ const char *statistic_suffix(enum statistic statistic);
 /* For a metric with a counter: "the mean of the engine's counter 'DrawCalls'". */
 const char *metric_describe_counter(const struct metric *metric, struct arena *arena);
 
-/* Whether the metric is `part`, or has a `formula` that leads to it. */
-bool metric_uses(const struct metric *metric, const struct metric *part,
-                 const struct own_metrics *own);
 /* Whether some capture from this GPU could give the metric. */
 bool metric_is_countable(const struct metric *metric, const struct own_metrics *own,
                          const struct gpu *gpu);

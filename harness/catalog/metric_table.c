@@ -1,6 +1,7 @@
 #include "catalog/metric_table.h"
 
 #include <math.h>
+#include <stdint.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -690,6 +691,17 @@ const struct metric *metric_at_with(size_t index, const struct own_metrics *own)
     return own && index >= metric_count() ? &own->items[index - metric_count()] : metric_at(index);
 }
 
+bool metric_is_built_in(const struct metric *metric)
+{
+    return (uintptr_t)metric - (uintptr_t)metrics < sizeof metrics;
+}
+
+size_t metric_index(const struct metric *metric, const struct own_metrics *own)
+{
+    return metric_is_built_in(metric) ? (size_t)(metric - metrics)
+                                      : metric_count() + (size_t)(metric - own->items);
+}
+
 const struct metric *metric_find(const char *name, const struct own_metrics *own)
 {
     for (size_t i = 0; own && i < own->count; i++)
@@ -728,7 +740,7 @@ void metric_offer_names(const struct own_metrics *own, struct nearest *nearest)
 double metric_clamp(const struct metric *metric, double value)
 {
     bool outside = isfinite(value) && (value < 0 || value > 100);
-    if (outside && metric->unit == UNIT_PERCENT && metric_find(metric->name, NULL) == metric)
+    if (outside && metric->unit == UNIT_PERCENT && metric_is_built_in(metric))
         return value < 0 ? 0 : 100;
     return value;
 }

@@ -58,6 +58,9 @@ const struct metric *metric_at(size_t index);
 /* The built-in metrics, then the team's. */
 size_t metric_count_with(const struct own_metrics *own);
 const struct metric *metric_at_with(size_t index, const struct own_metrics *own);
+bool metric_is_built_in(const struct metric *metric);
+/* The reverse of metric_at_with(). */
+size_t metric_index(const struct metric *metric, const struct own_metrics *own);
 /* The team's own comes first. */
 const struct metric *metric_find(const char *name, const struct own_metrics *own);
 /* Whether a metric of the team's has taken this built-in one's name. */

@@ -55,7 +55,6 @@ struct step {
     const char *name;
     const struct counter *counter;
     const struct metric *metric;
-    bool is_stated;     /* a metric whose value the caller gives after all, as a log has it */
     bool uses_observed; /* so it has no value for a single sample */
 };
 
@@ -66,7 +65,7 @@ static inline bool step_is_given(const struct step *step)
 
 /*
  * Formulas with their names resolved for one GPU, as one list of steps in which each name is worked
- * out once. Set the first three members and leave the rest zero.
+ * out once. Set the first three members, leave the rest zero, and add formulas through link.h.
  */
 struct program {
     const struct gpu *gpu; /* NULL only checks the names and leaves what varies by GPU unresolved */
@@ -78,21 +77,12 @@ struct program {
     size_t binding_count;
 };
 
-/* `step` is NO_STEP if the GPU cannot count it. Only a team's own metric can fail. */
-bool program_link(struct program *program, const struct metric *metric, size_t *step,
-                  struct error *err);
-/* The step of a built-in metric, quantity, constant or counter, or NO_STEP. */
-size_t program_link_name(struct program *program, const char *name);
-/* The same for a formula over those. It is borrowed, and linking it again adds no step. */
-size_t program_link_text(struct program *program, const char *formula);
-/* Refuses bad syntax, unknown names and cycles, and says which of the metrics is at fault. */
-bool own_metrics_check(const struct own_metrics *own, size_t *faulty, struct error *err);
-
 enum standing { STANDING_KNOWN, STANDING_MISSING, STANDING_FAULTY };
 
 struct value {
     double number; /* NaN or infinite after a division by zero */
     enum standing standing;
+    bool is_stated; /* a metric whose value the caller gives after all, as a log has it */
     size_t culprit; /* the given step that is missing or faulty */
 };
 
@@ -109,30 +99,8 @@ struct step_list {
 void program_run(const struct program *program, const struct step_list *list, enum scope scope,
                  struct value *values);
 
-/* A step that changes a number. Its operands skip the steps that only pass one on. */
-struct instruction {
-    size_t result;
-    size_t left;
-    size_t right;
-    enum operation operation;
-    const struct metric *clamped_as; /* if set, `left` is only clamped */
-};
-
-struct instruction_list {
-    struct instruction *items;
-    size_t count;
-};
-
 /* The step whose number `step` passes on, in a sample with the standings of `values`. */
 size_t program_source(const struct program *program, size_t step, const struct value *values);
-
-/*
- * A faster form of program_run() for samples with the standings of `values`, in which all of `list`
- * is known. Running it sets only numbers, and only those of program_source()'s steps.
- */
-struct instruction_list program_compile(const struct program *program, const struct step_list *list,
-                                        const struct value *values, struct arena *arena);
-void instructions_run(const struct instruction_list *code, struct value *values);
 
 /*
  * The steps that `roots` need, themselves included. With the values of a run, that leaves out the

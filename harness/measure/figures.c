@@ -7,7 +7,8 @@
 #include "measure/curve.h"
 
 struct evaluation {
-    struct program *program;
+    const struct gpu_formulas *formulas;
+    const struct program *program; /* theirs */
     const struct counter_view *counters;
     const struct window *window;
     struct measurement *measurement;
@@ -16,17 +17,6 @@ struct evaluation {
     struct source *sources; /* for each step */
     struct value *values;
 };
-
-bool figures_link(struct program *program, struct error *err)
-{
-    for (size_t i = 0; i < metric_count_with(program->own); i++) {
-        size_t step = NO_STEP;
-        if (!program_link(program, metric_at_with(i, program->own), &step, err))
-            return false;
-    }
-    contradictions_link(program);
-    return true;
-}
 
 static struct source seconds_source(double seconds)
 {
@@ -95,17 +85,19 @@ static void set_source(struct evaluation *run, size_t step, struct source source
 {
     enum standing lack = source.gap == GAP_FAULTY ? STANDING_FAULTY : STANDING_MISSING;
     run->sources[step] = source;
-    run->values[step] = (struct value){source.number, source.reason ? lack : STANDING_KNOWN, step};
+    run->values[step] = (struct value){.number = source.number,
+                                       .standing = source.reason ? lack : STANDING_KNOWN,
+                                       .culprit = step};
 }
 
 static void gather_sources(struct evaluation *run, struct system_meter *system)
 {
     for (size_t i = 0; i < run->program->step_count; i++) {
-        struct step *step = &run->program->steps[i];
+        const struct step *step = &run->program->steps[i];
         const struct figure *stated =
             step->kind == STEP_METRIC ? overall_figure(run, step->metric) : NULL;
-        step->is_stated = stated && stated->value.present;
-        if (step->is_stated)
+        bool is_stated = stated && stated->value.present;
+        if (is_stated)
             set_source(run, i,
                        (struct source){.number = stated->value.value, .overall_only = true});
         else if (step->kind == STEP_CONSTANT)
@@ -114,12 +106,13 @@ static void gather_sources(struct evaluation *run, struct system_meter *system)
             set_source(run, i, of_observed(run, system, step->metric));
         else if (step_is_given(step))
             set_source(run, i, counter_view_source(run->counters, i));
+        run->values[i].is_stated = is_stated;
     }
 }
 
 static struct optional known(struct evaluation *run, const char *name)
 {
-    size_t step = program_link_name(run->program, name);
+    size_t step = program_find_name(run->program, name);
     if (step == NO_STEP || run->values[step].standing != STANDING_KNOWN)
         return (struct optional){0};
     return optional_of(run->values[step].number);
@@ -128,7 +121,7 @@ static struct optional known(struct evaluation *run, const char *name)
 /* Gives a gap to the counters behind a quantity, and so to every metric that uses them. */
 static void invalidate(struct evaluation *run, const char *name, enum gap gap, const char *reason)
 {
-    size_t root = program_link_name(run->program, name);
+    size_t root = program_find_name(run->program, name);
     struct step_list used = program_select(run->program, &root, 1, run->values, &run->scratch);
     for (size_t i = 0; i < used.count; i++) {
         if (run->program->steps[used.items[i]].kind == STEP_COUNTER)
@@ -153,7 +146,7 @@ static void invalidate_impossible_cycles(struct evaluation *run)
 static void invalidate_contradicted(struct evaluation *run)
 {
     const struct source *gaps =
-        contradictions_find(run->program, run->counters, run->sources, run->values, &run->scratch);
+        contradictions_find(run->counters, run->sources, run->values, &run->scratch);
     for (size_t i = 0; i < run->program->step_count; i++) {
         if (gaps[i].reason)
             set_source(run, i, gaps[i]);
@@ -238,14 +231,13 @@ static void warn_of_lost_cores(struct evaluation *run, size_t root)
 
 static void add_metric(struct evaluation *run, const struct metric *metric)
 {
-    struct error ignored;
-    size_t root = NO_STEP;
+    size_t root = gpu_formulas_step(run->formulas, metric);
     bool requested = is_requested(run->window, metric);
     /* A log may have stated the metric, or why it has none. */
     const struct figure *stated = overall_figure(run, metric);
     if (stated && (stated->value.present || run->counters->meter->outline->is_log))
         return;
-    if (!program_link(run->program, metric, &root, &ignored) || root == NO_STEP) {
+    if (root == NO_STEP) {
         if (requested)
             measurement_set_gap(run->measurement, metric, GAP_UNCOUNTABLE, uncountable(run, metric),
                                 run->arena);
@@ -288,10 +280,13 @@ static void note_assumptions(struct evaluation *run)
                          "--fps is not used, because the capture holds the game's frames");
 }
 
-void figures_add(struct program *program, const struct counter_view *counters,
-                 struct system_meter *system, struct measurement *measurement)
+void figures_add(const struct counter_view *counters, struct system_meter *system,
+                 struct measurement *measurement)
 {
+    const struct gpu_formulas *formulas = counters->meter->request->formulas;
+    const struct program *program = &formulas->program;
     struct evaluation run = {
+        .formulas = formulas,
         .program = program,
         .counters = counters,
         .window = &counters->meter->channels.windows.items[counters->window],

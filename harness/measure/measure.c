@@ -18,7 +18,6 @@ struct measure_session {
     struct capture *capture;
     struct arena scratch;
     struct window_list windows;
-    struct program program;
     struct counter_meter counters;
     struct system_meter *system;
     struct pulled_scenes pulled;
@@ -61,23 +60,22 @@ static bool prepare(struct measure_session *session, struct error *err)
 {
     const struct measure_request *request = &session->request;
     const struct capture_outline *outline = &session->capture->outline;
-    session->program = (struct program){
-        .gpu = &request->profile->gpu, .own = request->own, .arena = &session->scratch};
     bool is_timed = request->recorded_s.present && session->capture->format == &format_apc;
     if (!check_gpu(session, outline->gpu_name, err) ||
         !check_gpu(session, request->phone_gpu, err) ||
         (is_timed && !apc_find_timer_end(session->capture, err)) ||
-        !windows_find(request, outline, &session->scratch, &session->windows, err) ||
-        !figures_link(&session->program, err))
+        !windows_find(request, outline, &session->scratch, &session->windows, err))
         return prefix_capture_path(session, err);
     parts_add_windows(&session->windows, &session->scratch);
+    for (size_t i = 0; i < session->windows.count; i++)
+        window_plan_details(&session->windows.items[i], request->formulas, &session->scratch);
     for (size_t i = 0; outline->is_untimed && i < session->windows.count; i++)
         if (!scene_part_is_whole(session->windows.items[i].part))
             session->windows.items[i].fault =
                 "its samples have no times, so a limit's 'from' and 'to' cannot be used";
     if (!request->options.package)
         session->request.options.package = common_package(session);
-    counter_meter_init(&session->counters, request, outline, &session->program, session->windows);
+    counter_meter_init(&session->counters, request, outline, session->windows, &session->scratch);
     session->system = system_meter_create(request, outline, session->windows);
     return true;
 }
@@ -209,12 +207,10 @@ static void drop_replaced_figures(struct measurement *scene, const struct own_me
     scene->figure_count = kept;
 }
 
+/* The team's metrics come last, by name. */
 static size_t rank(struct metric_key key)
 {
-    size_t index = 0;
-    while (index < metric_count() && metric_at(index) != key.metric)
-        index++;
-    return index;
+    return metric_is_built_in(key.metric) ? metric_index(key.metric, NULL) : metric_count();
 }
 
 static int compare_figures(const void *a, const void *b)
@@ -252,12 +248,12 @@ static bool measure_window(struct measure_session *session, size_t index, struct
     else if (view.fault)
         text_list_add_once(&scene->notes, arena, view.fault);
     run_figures_add(&session->request.run, scene, arena);
-    figures_add(&session->program, &view, session->system, scene);
+    figures_add(&view, session->system, scene);
     /* A pulled log has its own clock, so it says nothing of a part of the scene. */
     for (enum merge_step step = 0; scene_part_is_whole(window->part) && step < MERGE_STEP_COUNT;
          step++)
         if (pulled_logs_merge(scene, session->pulled, step, arena))
-            figures_add(&session->program, &view, session->system, scene);
+            figures_add(&view, session->system, scene);
     if (session->request.options.counters)
         counter_view_add_totals(&view, scene);
     else if (session->capture->outline.is_untimed && !has_value(scene))
@@ -314,11 +310,9 @@ static bool measure_on_host(const struct measure_request *request, struct captur
     return true;
 }
 
-bool measure_open_capture(const struct measure_request *request, struct capture *capture,
-                          struct arena *arena, struct measurements *scenes, struct error *err)
+static bool measure_on_phone(const struct measure_request *request, struct capture *capture,
+                             struct arena *arena, struct measurements *scenes, struct error *err)
 {
-    if (request->profile->gpu.set == SET_HOST)
-        return measure_on_host(request, capture, arena, scenes, err);
     struct measure_session session = {.request = *request, .capture = capture};
     bool ok = prepare(&session, err) && read_everything(&session, err) &&
               pulled_logs_measure(request, measure_open_capture, arena, &session.pulled, err) &&
@@ -326,6 +320,20 @@ bool measure_open_capture(const struct measure_request *request, struct capture 
     system_meter_destroy(session.system);
     counter_meter_release(&session.counters);
     arena_release(&session.scratch);
+    return ok;
+}
+
+bool measure_open_capture(const struct measure_request *request, struct capture *capture,
+                          struct arena *arena, struct measurements *scenes, struct error *err)
+{
+    const struct gpu *gpu = &request->profile->gpu;
+    struct measure_request linked = *request;
+    struct arena scratch = {0};
+    if (!linked.formulas)
+        linked.formulas = gpu_formulas_link(gpu, request->own, &scratch, err);
+    bool ok = linked.formulas && (gpu->set == SET_HOST ? measure_on_host : measure_on_phone)(
+                                     &linked, capture, arena, scenes, err);
+    arena_release(&scratch);
     return ok;
 }
 

@@ -24,6 +24,7 @@ static bool measure_log(struct measure_request whole, const char *path, capture_
 {
     struct measure_request request = {.profile = whole.profile,
                                       .own = whole.own,
+                                      .formulas = whole.formulas,
                                       .options = {.scene = whole.options.scene},
                                       .needs = log_needs,
                                       .context = &whole,

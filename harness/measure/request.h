@@ -5,6 +5,7 @@
 #include "base/cancel.h"
 #include "base/optional.h"
 #include "capture/folder/plan.h"
+#include "catalog/gpu_formulas.h"
 #include "catalog/metric.h"
 #include "config/profile.h"
 
@@ -44,6 +45,8 @@ struct measure_request {
     const char *phone_gpu;  /* for a run's capture: how the phone named its GPU, or NULL */
     struct run_figures run; /* likewise, or zeros */
     const struct own_metrics *own;
+    /* Linked for that GPU and those metrics. With NULL, the capture links them for itself. */
+    const struct gpu_formulas *formulas;
     struct measure_options options;
     /* For a run's capture: how long the scene of the options was recorded, once it was ready. */
     struct optional recorded_s;

@@ -42,14 +42,48 @@ int64_t window_overlap_ns(const struct window *window, struct span span)
     return overlap_ns;
 }
 
+static void need_operand(struct window *window, const struct program *program, size_t step,
+                         enum detail detail)
+{
+    if (step == NO_STEP)
+        return;
+    window->step_details[step] = detail_max(window->step_details[step], detail);
+    const struct metric *metric = program->steps[step].metric;
+    if (metric) {
+        enum detail *needed = &window->formula_details[metric_index(metric, window->own)];
+        *needed = detail_max(*needed, detail);
+    }
+}
+
+void window_plan_details(struct window *window, const struct gpu_formulas *formulas,
+                         struct arena *arena)
+{
+    const struct program *program = &formulas->program;
+    enum detail *details = arena_calloc(arena, program->step_count, sizeof *details);
+    window->step_details = details;
+    window->formula_details = arena_calloc(arena, metric_count_with(window->own), sizeof *details);
+    for (size_t i = 0; i < window->needs.key_count; i++) {
+        struct metric_key key = window->needs.keys[i];
+        size_t root = gpu_formulas_step(formulas, key.metric);
+        if (root != NO_STEP)
+            details[root] = detail_max(details[root], key_detail(key));
+    }
+    /* Backwards, since a step comes after those it uses. */
+    for (size_t i = program->step_count; i-- > 0;) {
+        need_operand(window, program, program->steps[i].left, details[i]);
+        need_operand(window, program, program->steps[i].right, details[i]);
+    }
+}
+
 enum detail window_detail(const struct window *window, const char *const *names)
 {
     enum detail detail = DETAIL_TOTAL;
-    for (size_t i = 0; i < window->needs.key_count; i++) {
-        struct metric_key key = window->needs.keys[i];
-        for (const char *const *name = names; *name && key_detail(key) > detail; name++)
-            if (metric_uses(key.metric, metric_find(*name, NULL), window->own))
-                detail = key_detail(key);
+    for (const char *const *name = names; *name; name++) {
+        const struct metric *metric = metric_find(*name, NULL);
+        detail = detail_max(detail, window->formula_details[metric_index(metric, NULL)]);
+        for (size_t i = 0; i < window->needs.key_count; i++)
+            if (window->needs.keys[i].metric == metric)
+                detail = detail_max(detail, key_detail(window->needs.keys[i]));
     }
     return detail;
 }

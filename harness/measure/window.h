@@ -24,6 +24,8 @@ struct window {
     struct optional expected_s; /* each source must cover 90% of this */
     struct scene_needs needs;
     const struct own_metrics *own;
+    enum detail *step_details;    /* what the keys need of each step of the formulas */
+    enum detail *formula_details; /* and of each metric, by its index, as a part of another */
     /* For a limit's `from` and `to`, a window of its own follows those of the scenes. */
     struct scene_part part;
     size_t scene_index;
@@ -38,6 +40,11 @@ struct window_list {
 static inline int64_t sum_saturated(int64_t a, int64_t b)
 {
     return a > INT64_MAX - b ? INT64_MAX : a + b;
+}
+
+static inline enum detail detail_max(enum detail a, enum detail b)
+{
+    return a > b ? a : b;
 }
 
 static inline enum detail key_detail(struct metric_key key)
@@ -73,6 +80,9 @@ int64_t window_elapsed_ns(const struct window *window, size_t index, int64_t tim
 bool window_touches(const struct window *window, struct span span);
 /* How much of the span lies in the window. */
 int64_t window_overlap_ns(const struct window *window, struct span span);
+/* Sets the window's details from its keys. */
+void window_plan_details(struct window *window, const struct gpu_formulas *formulas,
+                         struct arena *arena);
 /* The most that the window's keys need of any of the metrics, directly or through a formula. */
 enum detail window_detail(const struct window *window, const char *const *names);
 /* Why a source ("the GPU counters") that covers so little cannot be trusted, or NULL. */

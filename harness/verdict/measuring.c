@@ -9,6 +9,7 @@ enum { DEFAULT_TARGET_FPS = 60 };
 struct work {
     const struct judge_request *request;
     struct input *input;
+    const struct gpu_formulas *formulas;
 };
 
 static void add_pass_key(struct scene_needs *needs, struct metric_key key, struct arena *arena)
@@ -70,7 +71,8 @@ static void measure_input(void *context, size_t index)
         .files = input->files,
         .profile = input->profile,
         .phone_gpu = input->record ? input->record->phone.gpu : NULL,
-        .own = request->budget ? &request->budget->metrics : NULL,
+        .own = work->formulas->program.own,
+        .formulas = work->formulas,
         .options = request->options,
         .needs = scene_needs,
         .context = work,
@@ -117,6 +119,27 @@ static void keep_measurements(struct inputs *inputs, const struct inputs *earlie
     }
 }
 
+/* Each GPU's formulas are linked once. */
+static bool link_formulas(struct work *work, size_t count, const struct budget *budget,
+                          struct arena *arena, struct error *err)
+{
+    const struct gpu_formulas **linked = NULL;
+    size_t linked_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct gpu *gpu = &work[i].input->profile->gpu;
+        size_t k = 0;
+        while (k < linked_count && !text_equal(linked[k]->program.gpu->name, gpu->name))
+            k++;
+        if (k == linked_count)
+            *ARENA_PUSH(arena, linked, linked_count) =
+                gpu_formulas_link(gpu, budget ? &budget->metrics : NULL, arena, err);
+        work[i].formulas = linked[k];
+        if (!work[i].formulas)
+            return false;
+    }
+    return true;
+}
+
 bool inputs_measure(struct inputs *inputs, const struct judge_request *request, struct arena *arena,
                     struct error *err)
 {
@@ -126,15 +149,19 @@ bool inputs_measure(struct inputs *inputs, const struct judge_request *request, 
         return false;
     keep_measurements(inputs, &earlier);
 
+    struct arena scratch = {0};
     struct work *work = NULL;
     size_t count = 0;
     for (size_t i = 0; i < inputs->count; i++)
         if (!inputs->items[i].measured && inputs->items[i].error.kind == ERROR_NONE)
-            *ARENA_PUSH(arena, work, count) = (struct work){request, &inputs->items[i]};
-    parallel_for(count, request->threads ? request->threads : parallel_core_count(), measure_input,
-                 work);
+            *ARENA_PUSH(&scratch, work, count) =
+                (struct work){.request = request, .input = &inputs->items[i]};
+    bool ok = link_formulas(work, count, request->budget, &scratch, err);
+    if (ok)
+        parallel_for(count, request->threads ? request->threads : parallel_core_count(),
+                     measure_input, work);
+    arena_release(&scratch);
 
-    bool ok = true;
     for (size_t i = 0; i < inputs->count; i++) {
         struct input *input = &inputs->items[i];
         arena_adopt(arena, &input->arena);

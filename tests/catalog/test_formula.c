@@ -3,7 +3,6 @@
 #include "base/buffer.h"
 #include "base/memory.h"
 #include "catalog/metric.h"
-#include "catalog/program.h"
 
 /* On a Mali-G72 whose GPU_ACTIVE is 10, JS0_ACTIVE is faulty and PIXELS is 4; the rest is missing.
  */
@@ -143,8 +142,11 @@ TEST(limits_chains_and_shares_their_links)
             .name = arena_printf(&arena, "m%d", i),
             .formula = i < 64 ? arena_printf(&arena, "m%d + m%d", i + 1, i + 1) : "fps"};
     assert_succeeds(check(metrics + 1, 64, &faulty, &err), err);
-    assert_true(
-        metric_uses(&metrics[1], metric_find("fps", NULL), &(struct own_metrics){metrics, 65}));
+    struct program program = {.own = &(struct own_metrics){metrics, 65}, .arena = &arena};
+    size_t root = NO_STEP;
+    assert_succeeds(program_link(&program, &metrics[1], &root, &err), err);
+    /* fps, 64 metrics and the 63 sums between them */
+    assert_int_equal(program.step_count, 1 + 64 + 63);
     assert_false(check(metrics, 65, &faulty, &err));
     assert_contains(err.message, "over 64 metrics");
     arena_release(&arena);

@@ -34,6 +34,9 @@ static bool measure(struct capture *capture, const char *package, struct arena *
     struct window_list windows;
     if (!windows_find(&request, &capture->outline, arena, &windows, err))
         return false;
+    const struct gpu_formulas *formulas = gpu_formulas_link(gpu_at(0), NULL, arena, err);
+    for (size_t i = 0; i < windows.count; i++)
+        window_plan_details(&windows.items[i], formulas, arena);
 
     struct totals totals = {0};
     const struct counter_sink counters = {&totals, totals_declare, totals_sample, check_loss};

@@ -19,8 +19,7 @@ static struct measurement ramp(int buckets, size_t limit, struct arena *arena)
     struct span open = {SECOND, INT64_MAX};
     struct window window = {
         .spans = &open, .span_count = 1, .needs = {.keys = keys, .key_count = 2}};
-    struct tally tally = {
-        .window = &window, .detail = window_detail(&window, NAMES("power")), .bucket_limit = limit};
+    struct tally tally = {.window = &window, .detail = DETAIL_BUCKETS, .bucket_limit = limit};
     for (int64_t i = buckets; i > 0; i--)
         tally_add(&tally, (struct span){SECOND + (i - 1) * BUCKET_NS, SECOND + i * BUCKET_NS},
                   (double)i / 10);

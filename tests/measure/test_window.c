@@ -156,6 +156,8 @@ RECORDING_TEST(a_key_needs_detail_of_the_metrics_in_its_formula)
     ask_for(rec, "power");
     ask_for(rec, "bytes_per_frame.p95");
     struct window window = only_window(rec);
+    const struct gpu *gpu = &rec->request.profile->gpu;
+    window_plan_details(&window, gpu_formulas_link(gpu, NULL, &rec->arena, &rec->err), &rec->arena);
     assert_int_equal(window_detail(&window, NAMES("cpu_load")), DETAIL_TOTAL);
     assert_int_equal(window_detail(&window, NAMES("cpu_load", "power")), DETAIL_TIMELINE);
     assert_int_equal(window_detail(&window, NAMES("fps", "power")), DETAIL_BUCKETS);

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "catalog/rule.h"
-
 /* A stretch is judged without its first and last cell, since one side may lag the other. */
 enum { LEAST_STRETCH_CELLS = 3 };
 /* A rule about whole frames must be broken for this long, or for a third of a short scene. */
@@ -13,9 +11,6 @@ static const double usual_frame_s = 1.0 / 30;
 /* How much later than the trace beside it gatord may start. */
 static const double clock_offset_s = 3;
 
-/* Stands for ANY_COUNTER among the steps. */
-#define ACTIVITY (NO_STEP - 1)
-
 /* The cells from `first` up to but not including `end`. */
 struct stretch {
     size_t first;
@@ -23,7 +18,7 @@ struct stretch {
 };
 
 struct examination {
-    struct program *program;
+    const struct program *program;
     const struct counter_view *view;
     const struct window *window;
     const struct source *sources;
@@ -39,19 +34,6 @@ struct examination {
     struct source *shared_gaps; /* of counters that only died along with another */
 };
 
-void contradictions_link(struct program *program)
-{
-    for (const struct rule *rule = rule_at(0); rule < rule_at(0) + rule_count(); rule++) {
-        if (!(rule->sets & program->gpu->set))
-            continue;
-        program_link_text(program, rule->evidence);
-        if (rule->counted != ANY_COUNTER)
-            program_link_text(program, rule->counted);
-        if (rule->unless)
-            program_link_text(program, rule->unless);
-    }
-}
-
 static bool is_known(const struct examination *exam, size_t step)
 {
     return step != NO_STEP && exam->values[step].standing == STANDING_KNOWN;
@@ -66,7 +48,7 @@ static bool is_counter(const struct examination *exam, size_t step)
 
 static double amount_in(const struct examination *exam, size_t cell, size_t step)
 {
-    if (step == ACTIVITY)
+    if (step == ANY_COUNTER_STEP)
         return tally_cell(exam->activity, exam->doublings, cell).amount;
     return exam->amounts[cell * exam->program->step_count + step];
 }
@@ -141,12 +123,6 @@ static void work_out_cells(struct examination *exam)
 }
 
 /* One rule, with the steps of its two sides. */
-struct linked_rule {
-    const struct rule *rule;
-    size_t evidence;
-    size_t counted;
-};
-
 /* Over the cells that have both sides. */
 static double total(const struct examination *exam, const struct linked_rule *linked, size_t step,
                     struct stretch stretch)
@@ -336,27 +312,25 @@ static void blame_all(struct examination *exam, const struct rule *rule, struct 
     }
 }
 
-static void apply_rule(struct examination *exam, const struct rule *rule)
+static void apply_rule(struct examination *exam, const struct linked_rule *linked)
 {
-    struct program *program = exam->program;
-    bool is_any = rule->counted == ANY_COUNTER;
-    struct linked_rule linked = {rule, program_link_text(program, rule->evidence),
-                                 is_any ? ACTIVITY : program_link_text(program, rule->counted)};
+    bool is_any = linked->counted == ANY_COUNTER_STEP;
     struct stretch stretch = {0};
-    if (!is_known(exam, linked.evidence) || !(is_any || is_known(exam, linked.counted)) ||
-        (rule->unless && is_known(exam, program_link_text(program, rule->unless))) ||
-        !find_breach(exam, &linked, &stretch))
+    if (!is_known(exam, linked->evidence) || !(is_any || is_known(exam, linked->counted)) ||
+        is_known(exam, linked->unless) || !find_breach(exam, linked, &stretch))
         return;
     if (is_any)
-        blame_all(exam, rule, stretch);
+        blame_all(exam, linked->rule, stretch);
     else
-        blame_sides(exam, &linked, stretch);
+        blame_sides(exam, linked, stretch);
 }
 
-const struct source *contradictions_find(struct program *program, const struct counter_view *view,
+const struct source *contradictions_find(const struct counter_view *view,
                                          const struct source *sources, const struct value *values,
                                          struct arena *scratch)
 {
+    const struct gpu_formulas *formulas = view->meter->request->formulas;
+    const struct program *program = &formulas->program;
     struct examination exam = {program, view,   &view->meter->channels.windows.items[view->window],
                                sources, values, .scratch = scratch};
     exam.gaps = arena_calloc(scratch, program->step_count, sizeof *exam.gaps);
@@ -365,10 +339,8 @@ const struct source *contradictions_find(struct program *program, const struct c
     if (channel != NO_CHANNEL)
         exam.activity = &view->meter->channels.items[channel].sums[view->window].tally;
     work_out_cells(&exam);
-    for (size_t i = 0; exam.cell_count > 0 && i < rule_count(); i++) {
-        if (rule_at(i)->sets & program->gpu->set)
-            apply_rule(&exam, rule_at(i));
-    }
+    for (size_t i = 0; exam.cell_count > 0 && i < formulas->rule_count; i++)
+        apply_rule(&exam, &formulas->rules[i]);
     for (size_t i = 0; i < program->step_count; i++)
         keep(&exam.gaps[i], exam.shared_gaps[i]);
     return exam.gaps;

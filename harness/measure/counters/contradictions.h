@@ -5,13 +5,11 @@
 
 /* Holds one window's counters to the catalog's rules, over each stretch of their timelines. */
 
-/* Links the rules' formulas, before the program is given to a meter. */
-void contradictions_link(struct program *program);
 /*
  * Takes each step's source and its value over the window. Gives a gap for each step that cannot be
  * trusted, and no reason for the others.
  */
-const struct source *contradictions_find(struct program *program, const struct counter_view *view,
+const struct source *contradictions_find(const struct counter_view *view,
                                          const struct source *sources, const struct value *values,
                                          struct arena *scratch);
 

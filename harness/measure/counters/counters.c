@@ -33,24 +33,12 @@ double counter_meter_constant(const struct counter_meter *meter, size_t window,
     return values[constant];
 }
 
-static void plan_details(struct program *program, const struct window *window,
-                         struct window_plan *plan)
+static enum detail step_detail(const struct window *window, size_t step)
 {
-    plan->details = arena_calloc(program->arena, program->step_count, sizeof *plan->details);
+    if (step == NO_STEP)
+        return DETAIL_TOTAL;
     /* The rules are checked over the timelines. */
-    for (size_t i = 0; i < program->step_count; i++)
-        plan->details[i] = DETAIL_TIMELINE;
-    for (size_t i = 0; i < window->needs.key_count; i++) {
-        struct metric_key key = window->needs.keys[i];
-        struct error ignored;
-        size_t root = NO_STEP;
-        program_link(program, key.metric, &root, &ignored);
-        struct step_list needed = program_select(program, &root, 1, NULL, program->arena);
-        for (size_t j = 0; j < needed.count; j++) {
-            if (key_detail(key) > plan->details[needed.items[j]])
-                plan->details[needed.items[j]] = key_detail(key);
-        }
-    }
+    return detail_max(window->step_details[step], DETAIL_TIMELINE);
 }
 
 /* Scenes share the cells in proportion to their length, and a scene's counters equally. */
@@ -65,7 +53,7 @@ static void plan_limits(struct counter_meter *meter)
         for (size_t i = 0; i < meter->program->step_count; i++) {
             enum step_kind kind = meter->program->steps[i].kind;
             bool has_tally = kind == STEP_COUNTER || kind == STEP_COLUMN || kind == STEP_SUM;
-            bucketed += has_tally && meter->plans[w].details[i] == DETAIL_BUCKETS;
+            bucketed += has_tally && step_detail(&channels->windows.items[w], i) == DETAIL_BUCKETS;
         }
         struct optional length_s = window_length_s(&channels->windows.items[w]);
         double share =
@@ -75,10 +63,10 @@ static void plan_limits(struct counter_meter *meter)
 }
 
 void counter_meter_init(struct counter_meter *meter, const struct measure_request *request,
-                        const struct capture_outline *outline, struct program *program,
-                        struct window_list windows)
+                        const struct capture_outline *outline, struct window_list windows,
+                        struct arena *arena)
 {
-    struct arena *arena = program->arena;
+    const struct program *program = &request->formulas->program;
     size_t steps = program->step_count;
     *meter = (struct counter_meter){
         .request = request,
@@ -93,8 +81,6 @@ void counter_meter_init(struct counter_meter *meter, const struct measure_reques
         .blank = arena_calloc(arena, steps, sizeof *meter->blank),
         .values = arena_calloc(arena, steps, sizeof *meter->values),
     };
-    for (size_t w = 0; w < windows.count; w++)
-        plan_details(program, &windows.items[w], &meter->plans[w]);
     plan_limits(meter);
     meter->activity_channel = NO_CHANNEL;
     if (program->gpu->set & SETS_RAW) {
@@ -107,7 +93,9 @@ void counter_meter_init(struct counter_meter *meter, const struct measure_reques
         const struct step *step = &program->steps[i];
         double constant = counter_meter_constant(meter, 0, step->constant);
         bool known = step->kind == STEP_CONSTANT && constant > 0;
-        meter->blank[i] = (struct value){constant, known ? STANDING_KNOWN : STANDING_MISSING, i};
+        meter->blank[i] = (struct value){.number = constant,
+                                         .standing = known ? STANDING_KNOWN : STANDING_MISSING,
+                                         .culprit = i};
         meter->sum_channels[i] = NO_CHANNEL;
     }
 }
@@ -117,11 +105,9 @@ static void open_channel(struct counter_meter *meter, size_t channel, size_t ste
 {
     struct counter_sum *sums = channels_open(&meter->channels, channel);
     for (size_t w = 0; w < meter->channels.windows.count; w++) {
-        const struct window_plan *plan = &meter->plans[w];
-        enum detail first = step == NO_STEP ? DETAIL_TOTAL : plan->details[step];
-        enum detail second = other == NO_STEP ? DETAIL_TOTAL : plan->details[other];
-        sums[w].tally.detail = first > second ? first : second;
-        sums[w].tally.bucket_limit = plan->bucket_limit;
+        const struct window *window = &meter->channels.windows.items[w];
+        sums[w].tally.detail = detail_max(step_detail(window, step), step_detail(window, other));
+        sums[w].tally.bucket_limit = meter->plans[w].bucket_limit;
     }
 }
 
@@ -243,7 +229,7 @@ static void select_sum_feeds(struct counter_meter *meter)
 static void compile_sums(struct counter_meter *meter)
 {
     const struct program *program = meter->program;
-    meter->sum_code = program_compile(program, &meter->sum_steps, meter->values, meter->arena);
+    meter->sum_code = instructions_compile(program, &meter->sum_steps, meter->values, meter->arena);
     meter->sum_constants = (struct step_list){0};
     for (size_t i = 0; i < meter->sum_inputs.count; i++) {
         size_t step = meter->sum_inputs.items[i];

@@ -1,14 +1,13 @@
 #ifndef GFXBUDGET_MEASURE_COUNTERS_COUNTERS_H
 #define GFXBUDGET_MEASURE_COUNTERS_COUNTERS_H
 
-#include "catalog/program.h"
+#include "catalog/instructions.h"
 #include "measure/counters/channels.h"
 #include "measure/counters/input.h"
 #include "measure/counters/stuck.h"
 
 /* What one window needs of the counters, and why it lost samples, if it did. */
 struct window_plan {
-    enum detail *details; /* for each step */
     size_t bucket_limit;
     const char *loss;
     struct span silences[2]; /* its longest without samples: unannounced, and announced */
@@ -52,10 +51,10 @@ struct counter_meter {
     bool sums_planned;
 };
 
-/* Borrows its arguments. The program must hold every metric, and gain no more steps. */
+/* Borrows its arguments. The request must have its formulas, and the windows their details. */
 void counter_meter_init(struct counter_meter *meter, const struct measure_request *request,
-                        const struct capture_outline *outline, struct program *program,
-                        struct window_list windows);
+                        const struct capture_outline *outline, struct window_list windows,
+                        struct arena *arena);
 struct counter_sink counter_meter_sink(struct counter_meter *meter);
 /* Call it after the last sample. Fails if the counters are another GPU's. */
 bool counter_meter_finish(struct counter_meter *meter, struct error *err);

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "measure/figures.h"
-
 static const char *const unknown_reasons[COUNT_KINDS] = {
     [COUNT_DRAWS] = "the tracer could not count the draws of every pass",
     [COUNT_PRIMITIVES] = "the tracer could not count the primitives of every pass",
@@ -13,14 +11,13 @@ static const char *const unknown_reasons[COUNT_KINDS] = {
     [COUNT_ATTACHMENT_BYTES] = "the tracer does not know the format of every attachment",
 };
 
-bool host_formulas_link(struct host_formulas *formulas, const struct measure_request *request,
-                        const struct scene_needs *needs, struct arena *arena, struct error *err)
+void host_formulas_init(struct host_formulas *formulas, const struct measure_request *request,
+                        const struct scene_needs *needs, struct arena *arena)
 {
-    struct program *program = &formulas->program;
-    *program = (struct program){.gpu = &request->profile->gpu, .own = request->own, .arena = arena};
+    const struct program *program = &request->formulas->program;
+    *formulas =
+        (struct host_formulas){.linked = request->formulas, .program = program, .arena = arena};
     host_engine_init(&formulas->engine, request->own);
-    if (!figures_link(program, err))
-        return false;
     formulas->values = arena_calloc(arena, program->step_count, sizeof *formulas->values);
     formulas->counts = arena_calloc(arena, program->step_count, sizeof *formulas->counts);
     for (size_t i = 0; i < program->step_count; i++) {
@@ -32,14 +29,13 @@ bool host_formulas_link(struct host_formulas *formulas, const struct measure_req
                                              ? needs->target_fps
                                              : (double)needs->width * needs->height;
     }
-    return true;
 }
 
 static void run(struct host_formulas *formulas, const struct counts *counts,
                 const struct engine_sum *sums)
 {
-    for (size_t i = 0; i < formulas->program.step_count; i++) {
-        const struct step *step = &formulas->program.steps[i];
+    for (size_t i = 0; i < formulas->program->step_count; i++) {
+        const struct step *step = &formulas->program->steps[i];
         double number = NAN;
         if (step->kind == STEP_COUNTER)
             number = counts->of[formulas->counts[i]];
@@ -50,9 +46,11 @@ static void run(struct host_formulas *formulas, const struct counts *counts,
         else if (formulas->summaries && !formulas->summaries[i].reason)
             number = formulas->summaries[i].number;
         formulas->values[i] =
-            (struct value){number, isnan(number) ? STANDING_MISSING : STANDING_KNOWN, i};
+            (struct value){.number = number,
+                           .standing = isnan(number) ? STANDING_MISSING : STANDING_KNOWN,
+                           .culprit = i};
     }
-    program_run(&formulas->program, NULL, SCOPE_WINDOW, formulas->values);
+    program_run(formulas->program, NULL, SCOPE_WINDOW, formulas->values);
 }
 
 void host_formulas_run(struct host_formulas *formulas, const struct counts *counts,
@@ -71,8 +69,8 @@ void host_formulas_run_scene(struct host_formulas *formulas, const struct counts
             : source_gap(GAP_ABSENT,
                          "the game's memory is in the manifest of a run folder, and this capture "
                          "has none");
-    const struct program *program = &formulas->program;
-    formulas->summaries = arena_calloc(program->arena, program->step_count, sizeof(struct source));
+    const struct program *program = formulas->program;
+    formulas->summaries = arena_calloc(formulas->arena, program->step_count, sizeof(struct source));
     for (size_t i = 0; i < program->step_count; i++)
         if (program->steps[i].kind == STEP_OBSERVED)
             formulas->summaries[i] =
@@ -85,10 +83,8 @@ void host_formulas_run_scene(struct host_formulas *formulas, const struct counts
 /* NULL for a metric that the host cannot count. */
 static const struct value *value_of(struct host_formulas *formulas, const struct metric *metric)
 {
-    struct error ignored;
-    size_t step = NO_STEP;
-    bool linked = program_link(&formulas->program, metric, &step, &ignored) && step != NO_STEP;
-    return linked ? &formulas->values[step] : NULL;
+    size_t step = gpu_formulas_step(formulas->linked, metric);
+    return step == NO_STEP ? NULL : &formulas->values[step];
 }
 
 double host_formulas_value(struct host_formulas *formulas, const struct metric *metric)
@@ -106,7 +102,7 @@ void host_formulas_report(struct host_formulas *formulas, const struct metric *m
                             "it means nothing on a software renderer", arena);
     } else if (value->standing == STANDING_KNOWN) {
         measurement_set(measurement, metric, value->number, arena);
-    } else if (formulas->program.steps[value->culprit].kind == STEP_OBSERVED) {
+    } else if (formulas->program->steps[value->culprit].kind == STEP_OBSERVED) {
         struct source lack =
             formulas->summaries
                 ? formulas->summaries[value->culprit]

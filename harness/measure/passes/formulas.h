@@ -1,7 +1,6 @@
 #ifndef GFXBUDGET_MEASURE_PASSES_FORMULAS_H
 #define GFXBUDGET_MEASURE_PASSES_FORMULAS_H
 
-#include "catalog/program.h"
 #include "measure/measurement.h"
 #include "measure/passes/counts.h"
 #include "measure/passes/engine.h"
@@ -9,7 +8,9 @@
 
 /* The metrics' formulas, run on the host target's counts. */
 struct host_formulas {
-    struct program program;
+    const struct gpu_formulas *linked;
+    const struct program *program; /* theirs */
+    struct arena *arena;
     struct value *values; /* of the last run, for each step */
     enum count *counts;   /* for each step that is a counter */
     struct host_engine engine;
@@ -17,8 +18,8 @@ struct host_formulas {
     bool culls;               /* the API is one whose culling the tracer can see */
 };
 
-bool host_formulas_link(struct host_formulas *formulas, const struct measure_request *request,
-                        const struct scene_needs *needs, struct arena *arena, struct error *err);
+void host_formulas_init(struct host_formulas *formulas, const struct measure_request *request,
+                        const struct scene_needs *needs, struct arena *arena);
 /* `sums` are the engine's counters over the same frames. A pass has none, and gives NULL. */
 void host_formulas_run(struct host_formulas *formulas, const struct counts *counts,
                        const struct engine_sum *sums);

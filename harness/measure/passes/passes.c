@@ -115,7 +115,7 @@ static bool is_among(const struct metric *metric, const struct metric_key *keys,
 static void add_figures(struct meter *meter, const struct metric_key *keys, size_t key_count,
                         struct measurement *measurement, struct arena *arena)
 {
-    const struct own_metrics *own = meter->formulas.program.own;
+    const struct own_metrics *own = meter->formulas.program->own;
     for (size_t i = 0; i < metric_count_with(own); i++) {
         const struct metric *metric = metric_at_with(i, own);
         if (!metric_is_replaced(metric, own) &&
@@ -233,9 +233,10 @@ bool passes_measure(const struct measure_request *request, struct capture *captu
 {
     struct meter meter = {.passes.arena = arena};
     const struct trace_header *header = &capture->outline.tracer;
-    bool ok = request->needs(request->context, NULL, &meter.needs, err) &&
-              host_formulas_link(&meter.formulas, request, &meter.needs, &meter.scratch, err) &&
-              read_record(&meter, capture, err);
+    if (!request->needs(request->context, NULL, &meter.needs, err))
+        return false;
+    host_formulas_init(&meter.formulas, request, &meter.needs, &meter.scratch);
+    bool ok = read_record(&meter, capture, err);
     if (ok) {
         scene->date = capture->outline.date;
         scene->frame_count = meter.frames;

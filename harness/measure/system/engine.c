@@ -52,12 +52,13 @@ static struct engine_series plan_series(struct engine_meter *meter, const struct
         if (!text_equal(counter, metric->counter) && !text_equal(counter, metric->counter_alias))
             continue;
         series.keeps_values |= metric->summary == SUMMARY_MEDIAN;
+        series.detail = detail_max(series.detail, window->formula_details[i]);
         for (size_t k = 0; k < window->needs.key_count; k++) {
             struct metric_key key = window->needs.keys[k];
-            enum detail detail = key.metric == metric ? DETAIL_TIMELINE : key_detail(key);
-            series.keeps_values |= key.metric == metric && key.statistic != STATISTIC_OVERALL;
-            if (detail > series.detail && metric_uses(key.metric, metric, meter->own))
-                series.detail = detail;
+            if (key.metric != metric)
+                continue;
+            series.keeps_values |= key.statistic != STATISTIC_OVERALL;
+            series.detail = detail_max(series.detail, DETAIL_TIMELINE);
         }
     }
     return series;
