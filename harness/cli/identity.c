@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "history/history.h"
+#include "report/repository.h"
 #include "text/json.h"
 
 /* In each list, a pull request's own variable comes before the general one. */
@@ -30,6 +31,9 @@ static const char *const target_variables[] = {"CI_MERGE_REQUEST_TARGET_BRANCH_N
                                                "ghprbTargetBranch",
                                                NULL};
 static const char *const url_variables[] = {"CI_JOB_URL", "BUILD_URL", NULL};
+/* Jenkins numbers the variable when a checkout has several remotes. */
+static const char *const repository_variables[] = {"CI_MERGE_REQUEST_PROJECT_URL", "CI_PROJECT_URL",
+                                                   "GIT_URL", "GIT_URL_1", NULL};
 
 /* CI systems set a variable that does not apply to "". */
 static const char *variable(const char *name)
@@ -79,6 +83,16 @@ static const char *github_url(struct arena *arena)
     return arena_printf(arena, "%s/%s/actions/runs/%s", server, repository, run);
 }
 
+const char *ci_repo_url(struct arena *arena)
+{
+    const char *server = variable("GITHUB_SERVER_URL");
+    const char *repository = variable("GITHUB_REPOSITORY");
+    return repository_web_url(server && repository
+                                  ? arena_printf(arena, "%s/%s", server, repository)
+                                  : first_variable(repository_variables),
+                              arena);
+}
+
 static void fill(const char **field, const char *value)
 {
     if (!*field)
@@ -94,6 +108,7 @@ void build_identity_complete(struct build_identity *identity, struct arena *aren
     fill(&identity->target_branch, github_queue_target(arena));
     fill(&identity->url, github_url(arena));
     fill(&identity->url, first_variable(url_variables));
+    fill(&identity->repo_url, ci_repo_url(arena));
     identity->branch = branch_plain_name(identity->branch);
     identity->target_branch = branch_plain_name(identity->target_branch);
 }

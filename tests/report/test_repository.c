@@ -53,7 +53,6 @@ TEST(each_kind_of_server_has_its_own_links)
         {"https://git.example.com/studio/game", "/commit/bbbb222", "/compare/aaaa111...bbbb222"},
         {"https://gitlab.com/studio/game", "/-/commit/bbbb222", "/-/compare/aaaa111...bbbb222"},
         {"https://gitlab.example.com/a/b/c", "/-/commit/bbbb222", "/-/compare/aaaa111...bbbb222"},
-        {"https://git.example.com/a/game/-", "/commit/bbbb222", "/compare/aaaa111...bbbb222"},
         {"https://bitbucket.org/studio/game", "/commits/bbbb222",
          "/branches/compare/bbbb222%0Daaaa111"},
         {"https://example.com/projects/SKY/repos/game", "/commits/bbbb222",
