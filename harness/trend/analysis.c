@@ -141,8 +141,8 @@ static bool add_all_series(struct analysis *analysis, struct series *list, size_
     struct trend *trend = analysis->trend;
     struct device_profiles *profiles = &analysis->request->profiles;
     trend->series = arena_calloc(analysis->arena, count, sizeof *trend->series);
-    for (size_t i = 0; profiles->budget && i < count; i++)
-        device_profiles_add(profiles, list[i].name.key.device, analysis->arena);
+    if (profiles->budget)
+        device_profiles_complete(profiles, list, count, analysis->arena);
     history_load(trend->history, list, count, (struct series_filter){.newest = 1});
     bool ok = true;
     for (size_t first = 0, end = 0; ok && first < count; first = end) {

@@ -1,28 +1,55 @@
 #include "trend/device_limits.h"
 
+#include <string.h>
+
+#include "base/id_map.h"
 #include "base/text.h"
+#include "config/names.h"
 
 static const struct profile *find_profile(const struct device_profiles *profiles,
                                           const char *device)
 {
     for (size_t i = 0; i < profiles->count; i++)
-        if (text_equal(profiles->items[i].name, device))
+        if (names_match(profiles->items[i].name, device))
             return &profiles->items[i];
     return NULL;
 }
 
-void device_profiles_add(struct device_profiles *profiles, const char *device, struct arena *arena)
+static void assume_builtin(struct device_profiles *profiles, const char *device,
+                           struct arena *arena)
 {
-    if (text_list_contains(&profiles->devices, device))
-        return;
-    text_list_add(&profiles->devices, arena, device);
     struct profile builtin;
     struct error absent = {0};
     if (find_profile(profiles, device) || !profile_load_builtin(&builtin, device, arena, &absent) ||
-        !text_equal(builtin.name, device))
+        !names_match(builtin.name, device))
         return;
     *ARENA_PUSH(arena, profiles->items, profiles->count) = builtin;
     text_list_add(&profiles->assumed, arena, device);
+}
+
+/* Whether the name is new to the set, which then holds it. */
+static bool add_name(struct id_map *set, const char *name, struct arena *scratch)
+{
+    const char *folded = name_folded(name, scratch);
+    size_t before = set->count;
+    id_map_put(set, text_hash(folded, strlen(folded)), set);
+    return set->count > before;
+}
+
+void device_profiles_complete(struct device_profiles *profiles, const struct series *series,
+                              size_t count, struct arena *arena)
+{
+    const struct budget *budget = profiles->budget;
+    struct arena scratch = {0};
+    struct id_map seen = {0};
+    for (size_t i = 0; i < count; i++)
+        if (add_name(&seen, series[i].name.key.device, &scratch))
+            assume_builtin(profiles, series[i].name.key.device, arena);
+    for (size_t i = 0; i < budget->mention_count; i++)
+        if (add_name(&seen, budget->mentions[i].name, &scratch))
+            text_list_add(&profiles->tiers, arena, budget->mentions[i].name);
+    id_map_release(&seen);
+    arena_release(&scratch);
 }
 
 bool device_limits_resolve(struct device_limits *limits, const struct device_profiles *profiles,
@@ -32,11 +59,7 @@ bool device_limits_resolve(struct device_limits *limits, const struct device_pro
     const struct profile *known = find_profile(profiles, key.device);
     /* Without a clock, an `auto` limit that needs one comes out as 0. */
     struct profile profile = known ? *known : (struct profile){key.device, .width = 1, .height = 1};
-    struct text_list tiers = {0};
-    for (size_t i = 0; !known && i < budget->mention_count; i++)
-        if (!text_list_contains(&profiles->devices, budget->mentions[i].name))
-            text_list_add_once(&tiers, arena, budget->mentions[i].name);
-
+    struct text_list tiers = known ? (struct text_list){0} : profiles->tiers;
     *limits = (struct device_limits){arena_calloc(arena, tiers.count + 1, sizeof *limits->tiers),
                                      tiers.count + 1, known != NULL};
     for (size_t i = 0; i < limits->count; i++) {

@@ -8,9 +8,10 @@
 
 struct device_profiles {
     const struct budget *budget;
-    struct profile *items; /* those given, then those that device_profiles_add found built in */
+    struct profile
+        *items; /* those given, then those that device_profiles_complete found built in */
     size_t count;
-    struct text_list devices;
+    struct text_list tiers;   /* the keys under `devices` that name no device of the history */
     struct text_list assumed; /* the devices that took a built-in profile */
 };
 
@@ -21,8 +22,9 @@ struct device_limits {
     bool profiled;
 };
 
-void device_profiles_add(struct device_profiles *profiles, const char *device, struct arena *arena);
-/* Add every device first, since any other key under `devices` is taken for a tier. */
+/* Takes in the devices of all the series. Call it once, before any limits are resolved. */
+void device_profiles_complete(struct device_profiles *profiles, const struct series *series,
+                              size_t count, struct arena *arena);
 bool device_limits_resolve(struct device_limits *limits, const struct device_profiles *profiles,
                            struct scene_key key, struct arena *arena, struct error *err);
 /* The series' limit in the first tier that has one, or NULL. */

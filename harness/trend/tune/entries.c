@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "config/keys.h"
+#include "config/names.h"
 
 /* Less is within what the estimate of the noise varies by, and would ratchet a limit down. */
 static const double least_tightening = 0.02;
@@ -52,6 +53,15 @@ static const struct yaml_node *find_node(const struct budget *budget, struct pos
     return node;
 }
 
+/* The file may spell the device, which is the third key from the end, unlike the history. */
+static bool is_same_place(const struct text_list *a, const struct text_list *b)
+{
+    bool same = a->count == b->count;
+    for (size_t i = 0; same && i < a->count; i++)
+        same = (i + 3 == a->count ? names_match : text_equal)(a->items[i], b->items[i]);
+    return same;
+}
+
 /* With a zeroed `key`, the entry where the limit is written, and else one for that key alone. */
 static struct tune_entry *entry_for(struct entry_finder *finder, const struct limit *limit,
                                     struct scene_key key)
@@ -64,8 +74,9 @@ static struct tune_entry *entry_for(struct entry_finder *finder, const struct li
                               key.device, "budgets", node->key->text};
     /* Naming a scene in a file that has none would change what is captured, and what must be. */
     size_t skipped = budget->scene_names.count ? 0 : 2;
-    if (key.device)
-        keys = (struct text_list){own_keys + skipped, ARRAY_LENGTH(own_keys) - skipped};
+    struct text_list own_place = {own_keys + skipped, ARRAY_LENGTH(own_keys) - skipped};
+    if (key.device && !is_same_place(&keys, &own_place))
+        keys = own_place;
     uint64_t hash = hash_of(keys.items, keys.count);
     struct tune_entry *entry = id_map_find(&finder->entries, hash);
     if (entry)
@@ -86,11 +97,12 @@ static struct tune_entry *entry_for(struct entry_finder *finder, const struct li
     return *ARENA_PUSH(finder->arena, tuning->entries, tuning->entry_count) = entry;
 }
 
-static void add_user(struct tune_entry *entry, const struct proposal *proposal, struct arena *arena)
+static void add_user(struct tune_entry *entry, struct proposal *proposal, struct arena *arena)
 {
     const struct series_name *name = proposal->series->name;
     double sign = worse_sign(entry->limit->key.metric->worse);
     *ARENA_PUSH(arena, entry->users, entry->user_count) = proposal;
+    proposal->entry = entry;
     if (!proposal->proposed.present)
         entry->unknown_use =
             arena_printf(arena, "%s has too few runs", scene_key_text(name->key, arena));
@@ -106,7 +118,9 @@ static void place_proposal(struct entry_finder *finder, struct proposal *proposa
     const char *names[] = {name->key.device, name->key.scene, name->metric};
     for (size_t skipped = 0; !name->key.pass && skipped < 3; skipped++)
         id_map_put(&finder->proposals, hash_of(names + skipped, 3 - skipped), proposal);
-    text_list_add_once(&finder->devices_with_runs, finder->arena, name->key.device);
+    if (proposal == finder->tuning->proposals ||
+        !text_equal(proposal[-1].series->name->key.device, name->key.device))
+        text_list_add(&finder->devices_with_runs, finder->arena, name->key.device);
     if (!proposal->certain)
         return;
     bool split = finder->tuning->options.split && proposal->current.present && !name->key.pass;
@@ -173,6 +187,14 @@ static bool add_unknown_uses(struct entry_finder *finder, struct scene_key key, 
     return true;
 }
 
+static bool has_device(const struct text_list *devices, const char *name)
+{
+    for (size_t i = 0; i < devices->count; i++)
+        if (names_match(devices->items[i], name))
+            return true;
+    return false;
+}
+
 /* Tightening an entry that an unmeasured scene or device uses could fail its next run. */
 static bool add_all_unknown_uses(struct entry_finder *finder, struct error *err)
 {
@@ -182,12 +204,13 @@ static bool add_all_unknown_uses(struct entry_finder *finder, struct error *err)
     struct text_list scenes = {0};
     for (size_t i = 0; i < profiles->budget->scene_names.count; i++)
         text_list_add(&scenes, finder->arena, profiles->budget->scene_names.items[i]);
-    for (size_t i = 0; i < tuning->proposal_count; i++) {
-        text_list_add_once(&devices, finder->arena, tuning->proposals[i].series->name->key.device);
+    for (size_t i = 0; i < tuning->proposal_count; i++)
         text_list_add_once(&scenes, finder->arena, tuning->proposals[i].series->name->key.scene);
-    }
+    for (size_t i = 0; i < finder->devices_with_runs.count; i++)
+        text_list_add(&devices, finder->arena, finder->devices_with_runs.items[i]);
     for (size_t i = 0; i + profiles->assumed.count < profiles->count; i++)
-        text_list_add_once(&devices, finder->arena, profiles->items[i].name);
+        if (!has_device(&devices, profiles->items[i].name))
+            text_list_add(&devices, finder->arena, profiles->items[i].name);
     for (size_t i = 0; i < devices.count * scenes.count; i++)
         if (!add_unknown_uses(finder,
                               (struct scene_key){.device = devices.items[i / scenes.count],

@@ -17,6 +17,7 @@ struct proposal {
     size_t recent_runs;
     size_t current_failures; /* among the recent runs */
     size_t proposed_failures;
+    const struct tune_entry *entry; /* that holds its limit, or NULL where not certain */
 };
 
 struct tune_options {

@@ -93,9 +93,9 @@ static bool bounds_agree(struct optional a, struct optional b)
     return a.present == b.present && nearly_equal(a.value, b.value);
 }
 
-static bool is_as_intended(const struct limit *limit, const struct tune_entry *entry,
-                           const struct proposal *user)
+static bool is_as_intended(const struct limit *limit, const struct proposal *user)
 {
+    const struct tune_entry *entry = user->entry;
     struct limit wanted = *user->limit;
     if (entry->action != TUNE_KEEP)
         *(wanted.key.metric->worse == WORSE_HIGHER ? &wanted.max : &wanted.min) =
@@ -105,20 +105,22 @@ static bool is_as_intended(const struct limit *limit, const struct tune_entry *e
            limit->optional == wanted.optional;
 }
 
-static bool verify_entry(const struct tune_entry *entry, const struct device_profiles *edited,
-                         struct error *err)
+/* Checks the proposals from `*next` on that are for the cell, and steps past them. */
+static bool verify_cell(const struct tuning *tuning, const struct trend_cell *cell, size_t *next,
+                        const struct device_profiles *edited, struct error *err)
 {
-    bool ok = true;
-    for (size_t i = 0; ok && i < entry->user_count; i++) {
-        const struct series_name *name = entry->users[i]->series->name;
-        struct arena scratch = {0};
-        struct device_limits limits;
-        ok = device_limits_resolve(&limits, edited, name->key, &scratch, err) &&
-             (is_as_intended(device_limits_find(&limits, name), entry, entry->users[i]) ||
-              error_set(err, "%s of %s would not be as proposed", name->metric,
-                        scene_key_text(name->key, &scratch)));
-        arena_release(&scratch);
+    struct arena scratch = {0};
+    struct device_limits limits;
+    bool ok = device_limits_resolve(&limits, edited, cell->key, &scratch, err);
+    while (ok && *next < tuning->proposal_count &&
+           tuning->proposals[*next].series < cell->series + cell->count) {
+        const struct proposal *proposal = &tuning->proposals[(*next)++];
+        const struct series_name *name = proposal->series->name;
+        if (proposal->entry && !is_as_intended(device_limits_find(&limits, name), proposal))
+            ok = error_set(err, "%s of %s would not be as proposed", name->metric,
+                           scene_key_text(name->key, &scratch));
     }
+    arena_release(&scratch);
     return ok;
 }
 
@@ -132,8 +134,8 @@ static bool verify(const struct tuning *tuning, const struct yaml_tree *tree,
     edited.budget = &budget;
     bool ok = yaml_tree_save(tree, text, draft, err) && budget_load(&budget, draft, arena, err);
     unlink(draft);
-    for (size_t i = 0; ok && i < tuning->entry_count; i++)
-        ok = verify_entry(tuning->entries[i], &edited, err);
+    for (size_t i = 0, next = 0; ok && i < tuning->trend->cell_count; i++)
+        ok = verify_cell(tuning, &tuning->trend->cells[i], &next, &edited, err);
     return ok;
 }
 

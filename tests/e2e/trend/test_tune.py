@@ -10,7 +10,7 @@ import statistics
 import pytest
 import yaml
 
-from rig.product import gfxbudget
+from rig.product import ROOT, gfxbudget
 from rig.trends import History, noisy
 
 NIGHTS = 20
@@ -181,7 +181,7 @@ def test_tiers_need_a_profile(studio):
     text = "budgets: {{overdraw: 4, fps: {}}}\ndevices: {{low: {{budgets: {{overdraw: {}}}}}}}\n"
     assert studio.written(text.format(30, 3)) == text.format(45, 3)
     assert "the profile of phone is needed (--devices)" in studio.said
-    profile = studio.budget(gfxbudget("devices", "oppo-r15", expect=0).out, "phone.yaml")
+    profile = studio.budget(gfxbudget("devices", "oppo-r15", expect=0).out, "test_phone.yaml")
     assert yaml.safe_load(profile.read_text())["tier"] == "low"
     assert studio.written(text.format(30, 3), "--devices", profile) == text.format(45, 2.2)
 
@@ -244,6 +244,17 @@ def test_split_adds_no_scene_to_the_plan(studio):
     own = "    devices:\n      phone:\n        budgets:\n          overdraw: 2.2\n"
     assert studio.written(text, "--split") == text + own
     assert "the file has no scene gone" in studio.said
+
+
+def test_a_device_is_the_same_however_the_history_spells_it(studio):
+    studio.level(2, device="Test Phone")
+    text = "devices:\n  test-phone:\n    budgets: {overdraw: 3}\n"
+    assert studio.written(text, "--split") == text.replace("3", "2.2")
+
+    profile = (ROOT / "devices/oppo-r15.yaml").read_text()  # of the tier low
+    text = "budgets: {overdraw: 9}\ndevices:\n  low:\n    budgets: {overdraw: 3}\n"
+    devices = "--devices", studio.budget(profile, "test_phone.yaml")
+    assert studio.written(text, *devices) == text.replace("3", "2.2")
 
 
 def test_a_file_that_cannot_be_written_is_left_as_it_is(studio):
