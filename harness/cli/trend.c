@@ -1,7 +1,8 @@
 #include "base/file.h"
-#include "base/text.h"
 #include "cli/history_flags.h"
+#include "cli/identity.h"
 #include "cli/outputs.h"
+#include "config/names.h"
 #include "report/html/html.h"
 #include "report/trend/json.h"
 #include "report/trend/links.h"
@@ -24,12 +25,25 @@ static bool read_request(const struct invocation *call, struct trend_request *re
     if (!trend_request_from_flags(call, request, err))
         return false;
     const struct budget *budget = request->profiles.budget;
-    if (budget && title && !text_equal(budget->title, title))
+    if (budget && title && !names_match(budget->title, title))
         return error_usage(err, "--title is '%s', but '%s' is the budget of '%s'", title,
                            budget->path, budget->title);
     request->title = budget ? budget->title : title;
     request->since = since;
     request->all_metrics = flag_given(call, &flag_all_metrics);
+    return true;
+}
+
+/* Several titles may come from several repositories, and the CI system knows only one. */
+static bool make(struct trends *trends, struct history *history, struct trend_request *request,
+                 struct arena *arena, struct error *err)
+{
+    const struct budget *budget = request->profiles.budget;
+    if (!trends_make(trends, history, request, arena, err))
+        return false;
+    if (trends->count == 1)
+        trends->items->repo_url =
+            budget && budget->repo_url ? budget->repo_url : ci_repo_url(arena);
     return true;
 }
 
@@ -56,7 +70,7 @@ static bool run(const struct invocation *call, enum exit_code *code, struct erro
     bool ok = read_request(call, &request, err) &&
               (history = history_open(flag_text(call, &flag_history), HISTORY_VERIFY, err)) &&
               outputs_create_folder(call, err) &&
-              trends_make(&trends, history, &request, call->arena, err) &&
+              make(&trends, history, &request, call->arena, err) &&
               trends_write_pages(&trends, folder, err) && write_json(call, &trends, err);
     if (ok)
         trends_print(&trends, folder, call->out);

@@ -165,7 +165,8 @@ void trend_series_init(struct trend_series *series, const struct series *loaded,
 {
     struct segmented_series segmented = {loaded, .values = series_values(loaded),
                                          .lapses = lapses_find(loaded, budget)};
-    find_levels(&segmented, gate_min_change(budget));
+    double min_change = budget_min_change(budget, loaded->name.metric);
+    find_levels(&segmented, min_change);
     size_t count = segmented.level_count;
     *series = (struct trend_series){
         .name = &loaded->name,
@@ -176,7 +177,7 @@ void trend_series_init(struct trend_series *series, const struct series *loaded,
         .levels = arena_copy(arena, segmented.levels, count, sizeof *series->levels),
         .level_count = count,
         .changes = arena_calloc(arena, count - 1, sizeof *series->changes)};
-    set_spread_and_drift(series, &segmented, gate_min_change(budget));
+    set_spread_and_drift(series, &segmented, min_change);
     for (size_t i = 1; i < count; i++) {
         series->changes[i - 1] = change_into(&segmented, i, budget, arena);
         series->changes[i - 1].series = series;

@@ -95,6 +95,7 @@ struct trend {
     const char *title;
     const char *branch;
     int64_t since;
+    const char *repo_url;            /* for links to commits, or NULL */
     const struct history_run **runs; /* oldest first */
     size_t run_count;
     int64_t recent_from; /* the date from which a change is recent, and a series is not retired */

@@ -51,10 +51,10 @@ class History:
             self.rows.clear()
         return path
 
-    def trend(self, *flags, expect: int = 0) -> "Trend":
+    def trend(self, *flags, expect: int = 0, env: dict | None = None) -> "Trend":
         out = self.folder / "trend"
         files = ("--history", self.save(), "--out", out)
-        return Trend(out, gfxbudget("trend", *files, *flags, expect=expect))
+        return Trend(out, gfxbudget("trend", *files, *flags, expect=expect, env=env))
 
     def tune(self, budget: Path, *flags, expect: int = 0) -> Outcome:
         return gfxbudget(

@@ -1,6 +1,7 @@
 #include "report/trend/json.h"
 
 #include "base/text.h"
+#include "report/repository.h"
 #include "report/trend/words.h"
 #include "text/date.h"
 
@@ -39,12 +40,25 @@ static void add_blame(cJSON *json, const struct blame *blame)
     }
 }
 
-static cJSON *change_json(const struct trend_change *change)
+/* `before` is NULL for an entry about one run. */
+static void add_links(cJSON *json, const char *repo_url, const struct history_run *before,
+                      const struct history_run *run)
+{
+    struct arena arena = {0};
+    json_add_text(json, "commit_url", repository_commit_url(repo_url, run->commit, &arena));
+    if (before)
+        json_add_text(json, "range_url",
+                      repository_range_url(repo_url, before->commit, run->commit, &arena));
+    arena_release(&arena);
+}
+
+static cJSON *change_json(const struct trend_change *change, const char *repo_url)
 {
     cJSON *json = cJSON_CreateObject();
     series_add_json(json, change->series->name, change->first_after);
     json_add_text(json, "previous_date", date_format(change->last_before->date).text);
     json_add_text(json, "previous_commit", change->last_before->commit);
+    add_links(json, repo_url, change->last_before, change->first_after);
     json_add_text(json, "direction", change->worse ? "worse" : "better");
     json_add_number(json, "old", change->before);
     json_add_number(json, "new", change->after);
@@ -58,10 +72,11 @@ static cJSON *change_json(const struct trend_change *change)
     return json;
 }
 
-static cJSON *series_json(const struct trend_series *series)
+static cJSON *series_json(const struct trend_series *series, const char *repo_url)
 {
     cJSON *json = cJSON_CreateObject();
     series_add_json(json, series->name, series->newest.run);
+    add_links(json, repo_url, NULL, series->newest.run);
     json_add_text(json, "state", trend_state_words(series->state)->name);
     if (series->newest.conditions->mode == MODE_HOST)
         json_add_text(json, "counted_by", series->newest.conditions->driver);
@@ -80,7 +95,7 @@ static void add_changes(struct buffer *out, const struct trends *trends, bool co
         for (size_t i = 0; i < trend->range_count; i++)
             for (size_t j = 0; j < trend->ranges[i].count; j++)
                 if (trend->ranges[i].confirmed == confirmed)
-                    add_entry(out, change_json(trend->ranges[i].changes[j]));
+                    add_entry(out, change_json(trend->ranges[i].changes[j], trend->repo_url));
 }
 
 void trends_add_json(struct buffer *out, const struct trends *trends)
@@ -92,6 +107,6 @@ void trends_add_json(struct buffer *out, const struct trends *trends)
     buffer_add_text(out, "\n\t],\n\t\"series\": [");
     for (size_t i = 0; i < trends->count; i++)
         for (size_t j = 0; j < trends->items[i].series_count; j++)
-            add_entry(out, series_json(&trends->items[i].series[j]));
+            add_entry(out, series_json(&trends->items[i].series[j], trends->items[i].repo_url));
     buffer_add_text(out, "\n\t]\n}\n");
 }

@@ -2,7 +2,6 @@
 
 #include <stdint.h>
 
-#include "base/text.h"
 #include "report/trend/charts.h"
 #include "report/trend/parts.h"
 #include "text/date.h"
@@ -247,12 +246,12 @@ static void add_series_changes(struct trend_page *page, const struct trend_serie
     html_table_begin(&page->out, HTML_HEADINGS("When", ">Level", ">Change"));
     for (size_t i = series->level_count - 1; i-- > 0;) {
         const struct trend_change *change = &series->changes[i];
-        markup_printf(
-            &page->out, "<tr><td><a href=\"%s\">%s%s on %s</a> <code>%s</code> <small>%s</small>",
-            trend_range_file(page, change->range), change->confirmed ? "" : "maybe ",
-            change->worse ? "worse" : "better", date_format_day(change->first_after->date).text,
-            commits_text(change->last_before, change->first_after, &page->arena),
-            change_note_text(change, &page->arena));
+        markup_printf(&page->out, "<tr><td><a href=\"%s\">%s%s on %s</a> ",
+                      trend_range_file(page, change->range), change->confirmed ? "" : "maybe ",
+                      change->worse ? "worse" : "better",
+                      date_format_day(change->first_after->date).text);
+        trend_add_commits(page, change->last_before, change->first_after);
+        markup_printf(&page->out, " <small>%s</small>", change_note_text(change, &page->arena));
         trend_add_blame(page, change);
         buffer_add_text(&page->out, "</td>");
         trend_add_step(page, change);
@@ -277,30 +276,15 @@ static void add_series(struct trend_page *page, const struct trend_series *serie
     buffer_add_text(&page->out, "</div></div></section>\n");
 }
 
-static void add_other_devices(struct trend_page *page, const struct trend_cell *cell)
+const char *trend_add_cell_page(struct trend_page *page, const struct scene_row *row, size_t index)
 {
-    const struct trend *trend = page->trend;
-    bool any = false;
-    for (size_t i = 0; i < trend->cell_count; i++) {
-        struct scene_key key = trend->cells[i].key;
-        if (&trend->cells[i] == cell || !text_equal(key.scene, cell->key.scene))
-            continue;
-        markup_printf(&page->out, any ? " · " : "<p class=\"faint\">On other devices: ");
-        markup_printf(&page->out, "<a href=\"%s\"><bdi>%s</bdi></a>", trend_cell_file(page, key),
-                      key.device);
-        any = true;
-    }
-    buffer_add_text(&page->out, any ? "</p>\n" : "");
-}
-
-const char *trend_add_cell_page(struct trend_page *page, const struct trend_cell *cell)
-{
+    const struct trend_cell *cell = row->cells[index];
     begin(page, scene_key_text(cell->key, &page->arena),
           verdict_name(trend_state_words(cell->worst->state)->shade));
     trend_add_badge(page, cell->worst->state);
     markup_printf(&page->out, " <bdi>%s</bdi> on <bdi>%s</bdi></h1>\n", cell->key.scene,
                   cell->key.device);
-    add_other_devices(page, cell);
+    trend_add_other_devices(page, row, index);
     buffer_add_text(&page->out, "</header>\n");
     add_charts_by_state(page, cell->series, cell->count, add_series);
     trend_add_legend(page);

@@ -1,10 +1,8 @@
 #include "report/trend/parts.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/text.h"
 #include "report/outline.h"
+#include "report/repository.h"
 #include "text/date.h"
 
 void trend_add_badge(struct trend_page *page, enum trend_state state)
@@ -14,11 +12,32 @@ void trend_add_badge(struct trend_page *page, enum trend_state state)
                   words->sign, words->label);
 }
 
+static void add_code(struct trend_page *page, const char *text, const char *url)
+{
+    if (url)
+        markup_printf(&page->out, "<a href=\"%s\"><code>%s</code></a>", url, text);
+    else
+        markup_printf(&page->out, "<code>%s</code>", text);
+}
+
+void trend_add_commits(struct trend_page *page, const struct history_run *before,
+                       const struct history_run *after)
+{
+    const char *repo_url = page->trend->repo_url;
+    add_code(page, commits_text(before, after, &page->arena),
+             text_equal(before->commit, after->commit)
+                 ? repository_commit_url(repo_url, after->commit, &page->arena)
+                 : repository_range_url(repo_url, before->commit, after->commit, &page->arena));
+}
+
 void trend_add_run(struct trend_page *page, const struct history_run *run)
 {
     markup_printf(&page->out, "%s", date_format_day(run->date).text);
-    if (*run->commit)
-        markup_printf(&page->out, " · <code>%s</code>", short_commit(run->commit, &page->arena));
+    if (*run->commit) {
+        buffer_add_text(&page->out, " · ");
+        add_code(page, short_commit(run->commit, &page->arena),
+                 repository_commit_url(page->trend->repo_url, run->commit, &page->arena));
+    }
     html_build_link(&page->out, run->url);
 }
 
@@ -63,10 +82,9 @@ void trend_add_range_title(struct trend_page *page, const struct trend_range *ra
 
 void trend_add_range_bounds(struct trend_page *page, const struct trend_range *range)
 {
-    markup_printf(&page->out,
-                  "<p class=\"faint\">In <code class=\"commits\">%s</code>, between the runs of %s "
-                  "and %s",
-                  commits_text(range->last_before, range->first_after, &page->arena),
+    buffer_add_text(&page->out, "<p class=\"faint\">In <span class=\"commits\">");
+    trend_add_commits(page, range->last_before, range->first_after);
+    markup_printf(&page->out, "</span>, between the runs of %s and %s",
                   date_format_day(range->last_before->date).text,
                   date_format_day(range->first_after->date).text);
     html_build_link(&page->out, range->first_after->url);
@@ -104,9 +122,11 @@ static void add_change_row(struct trend_page *page, const struct trend_change *c
     if (*note)
         markup_printf(&page->out, " <small>%s</small>", note);
     if (!text_equal(change->last_before->commit, range->last_before->commit) ||
-        !text_equal(change->first_after->commit, range->first_after->commit))
-        markup_printf(&page->out, " <small>(after missed runs: %s)</small>",
-                      commits_text(change->last_before, change->first_after, &page->arena));
+        !text_equal(change->first_after->commit, range->first_after->commit)) {
+        buffer_add_text(&page->out, " <small>(after missed runs: ");
+        trend_add_commits(page, change->last_before, change->first_after);
+        buffer_add_text(&page->out, ")</small>");
+    }
     trend_add_blame(page, change);
     buffer_add_text(&page->out, "</td>");
     trend_add_step(page, change);
@@ -137,13 +157,12 @@ void trend_add_ranges_table(struct trend_page *page)
         struct arena scope = {0};
         buffer_add_text(&page->out, "<tr><td>");
         add_direction(page, range);
-        markup_printf(&page->out,
-                      " <a href=\"%s\">%s</a> <small>%s</small></td><td nowrap>%s</td>"
-                      "<td><code>%s</code></td><td align=\"right\">%s</td></tr>\n",
-                      trend_link(page, trend_range_file(page, range)),
-                      range_scope_text(range, &scope), range_status_text(range, arena),
-                      date_format_day(range->first_after->date).text,
-                      commits_text(range->last_before, range->first_after, arena),
+        markup_printf(
+            &page->out, " <a href=\"%s\">%s</a> <small>%s</small></td><td nowrap>%s</td><td>",
+            trend_link(page, trend_range_file(page, range)), range_scope_text(range, &scope),
+            range_status_text(range, arena), date_format_day(range->first_after->date).text);
+        trend_add_commits(page, range->last_before, range->first_after);
+        markup_printf(&page->out, "</td><td align=\"right\">%s</td></tr>\n",
                       range_size_text(range, arena));
         arena_release(&scope);
     }
@@ -194,108 +213,4 @@ void trend_add_closest(struct trend_page *page, size_t most)
         markup_printf(&page->out, "<p><a href=\"%s#limits\">All %zu past their limits</a></p>\n",
                       trend_link(page, trend_file(page, TREND_OVERVIEW_STEM)),
                       trend->in_state[TREND_OVER]);
-}
-
-/* The overview: a row for each scene, the most urgent first, and a column for each device */
-
-struct row {
-    const struct trend_cell **cells; /* by device */
-    size_t count;
-    const struct trend_series *worst;
-};
-
-static int by_scene(const void *left, const void *right)
-{
-    const struct trend_cell *a = *(const struct trend_cell *const *)left;
-    const struct trend_cell *b = *(const struct trend_cell *const *)right;
-    int order = strcmp(a->key.scene, b->key.scene);
-    return order ? order : (a > b) - (a < b);
-}
-
-static int most_urgent_first(const void *left, const void *right)
-{
-    const struct row *a = left;
-    const struct row *b = right;
-    int order = trend_series_is_more_urgent(b->worst, a->worst) -
-                trend_series_is_more_urgent(a->worst, b->worst);
-    return order ? order : by_scene(a->cells, b->cells);
-}
-
-static struct row *make_rows(struct trend_page *page, size_t *count)
-{
-    const struct trend *trend = page->trend;
-    const struct trend_cell **cells = arena_calloc(&page->arena, trend->cell_count, sizeof *cells);
-    struct row *rows = arena_calloc(&page->arena, trend->cell_count, sizeof *rows);
-    for (size_t i = 0; i < trend->cell_count; i++)
-        cells[i] = &trend->cells[i];
-    qsort(cells, trend->cell_count, sizeof *cells, by_scene);
-    for (size_t i = 0; i < trend->cell_count; i++) {
-        if (i == 0 || !text_equal(cells[i]->key.scene, cells[i - 1]->key.scene))
-            rows[(*count)++].cells = &cells[i];
-        struct row *row = &rows[*count - 1];
-        row->count++;
-        if (!row->worst || trend_series_is_more_urgent(cells[i]->worst, row->worst))
-            row->worst = cells[i]->worst;
-    }
-    qsort(rows, *count, sizeof *rows, most_urgent_first);
-    return rows;
-}
-
-static const char *detail_text(const struct trend_series *series, struct arena *arena)
-{
-    const char *metric = series_figure_text(series->name, arena);
-    if (series->state == TREND_MISSING || series->state == TREND_RETIRED)
-        return arena_printf(arena, "%s last on %s", metric,
-                            date_format_day(series->newest.run->date).text);
-    if (series->state == TREND_DRIFTING)
-        return arena_printf(arena, "%s %s", metric, series_drift_text(series, arena));
-    if (series->main_change && series->state != TREND_OVER)
-        return arena_printf(arena, "%s %s", metric, change_size_text(series->main_change, arena));
-    if (series->used.present)
-        return arena_printf(arena, "%s %s", metric, series_room_text(series, arena));
-    return arena_printf(arena, "%s %s", metric,
-                        quantity_format(series->newest.value, series->name->unit).text);
-}
-
-static void add_cell(struct trend_page *page, const struct trend_cell *cell)
-{
-    const struct state_words *words = trend_state_words(cell->worst->state);
-    markup_printf(&page->out,
-                  "<td class=\"%s\" bgcolor=\"%s\"><a href=\"%s\"><b class=\"toned\">%s&nbsp;%s</b>"
-                  "<br><small>%s</small></a></td>",
-                  verdict_name(words->shade), html_tint(words->shade),
-                  trend_link(page, trend_cell_file(page, cell->key)), words->sign, words->label,
-                  detail_text(cell->worst, &page->arena));
-}
-
-static void add_row(struct trend_page *page, const struct row *row)
-{
-    const struct text_list *devices = &page->trend->devices;
-    size_t next = 0;
-    markup_printf(&page->out, "<tr><th align=\"left\" scope=\"row\">%s</th>",
-                  row->cells[0]->key.scene);
-    for (size_t i = 0; i < devices->count; i++) {
-        if (next < row->count && text_equal(row->cells[next]->key.device, devices->items[i]))
-            add_cell(page, row->cells[next++]);
-        else
-            buffer_add_text(&page->out, "<td></td>");
-    }
-    buffer_add_text(&page->out, "</tr>\n");
-}
-
-void trend_add_overview(struct trend_page *page, size_t most_cells)
-{
-    const struct text_list *devices = &page->trend->devices;
-    size_t count = 0;
-    const struct row *rows = make_rows(page, &count);
-    size_t shown = most_cells / devices->count < count ? most_cells / devices->count : count;
-    if (shown) {
-        html_matrix_begin(&page->out, devices);
-        for (size_t i = 0; i < shown; i++)
-            add_row(page, &rows[i]);
-        html_table_end(&page->out);
-    }
-    if (shown < count)
-        markup_printf(&page->out, "<p><a href=\"%s\">All %zu scenes</a></p>\n",
-                      trend_link(page, trend_file(page, TREND_OVERVIEW_STEM)), count);
 }

@@ -8,6 +8,9 @@
 /* The tables and headings that several pages show. */
 
 void trend_add_badge(struct trend_page *page, enum trend_state state);
+/* The commits between two runs, as a link to the repository where there is one. */
+void trend_add_commits(struct trend_page *page, const struct history_run *before,
+                       const struct history_run *after);
 /* Scene, device and metric, as a link to its chart. */
 void trend_add_series_name(struct trend_page *page, const struct trend_series *series);
 /* The direction as a badge, then the date and what changed by how much. */
@@ -21,7 +24,6 @@ void trend_add_blame(struct trend_page *page, const struct trend_change *change)
 void trend_add_step(struct trend_page *page, const struct trend_change *change);
 /* With its heading. */
 void trend_add_closest(struct trend_page *page, size_t most);
-void trend_add_overview(struct trend_page *page, size_t most_cells);
 void trend_add_ranges_table(struct trend_page *page);
 /* Red where the range has put a series past its limit or the gate, and grey where none stands. */
 const char *trend_range_class(const struct trend_range *range);

@@ -27,12 +27,24 @@ static bool save(struct site *site, struct trend_page *page, const char *file)
     return ok;
 }
 
+static bool write_cells(struct site *site, struct trend_page *page)
+{
+    struct arena arena = {0};
+    size_t count = 0;
+    const struct scene_row *rows = trend_scene_rows(page->trend, &count, &arena);
+    bool ok = true;
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; ok && j < rows[i].count; j++)
+            ok = save(site, page, trend_add_cell_page(page, &rows[i], j));
+    arena_release(&arena);
+    return ok;
+}
+
 static bool write_title(struct site *site, const struct trend *trend, bool is_sole)
 {
     struct trend_page page = {.trend = trend, .is_sole = is_sole};
-    for (size_t i = 0; i < trend->cell_count; i++)
-        if (!save(site, &page, trend_add_cell_page(&page, &trend->cells[i])))
-            return false;
+    if (!write_cells(site, &page))
+        return false;
     for (size_t i = 0; i < trend->range_count; i++)
         if (!save(site, &page, trend_add_range_page(&page, &trend->ranges[i])))
             return false;

@@ -131,6 +131,64 @@ def test_the_front_page_is_bounded_and_the_rest_is_a_click_away(history):
     assert sum(map(len, charts)) == 210
 
 
+def test_a_scenes_page_links_to_a_few_devices_however_many_there_are(history):
+    def links(device: int) -> list[str]:
+        page = f"trend-pages/scene.forest.d{device}.trend.html"
+        return re.findall(r'<a href="([^"]*)"', others.search((folder / page).read_text())[0])
+
+    others = re.compile("On other devices.*?</p>")
+    for count, near in ((3, {0: [1, 2], 2: [0, 1]}), (9, {0: [1, 2, 3, 4], 5: [3, 4, 6, 7]})):
+        for number in range(count):
+            history.add([1], device=f"d{number}")
+        folder = history.trend().folder
+        rest = ["overview.trend.html#scene.forest"] * (count == 9)
+        for device, numbers in near.items():
+            assert links(device) == [f"scene.forest.d{n}.trend.html" for n in numbers] + rest
+    assert links(8)[:4] == [f"scene.forest.d{n}.trend.html" for n in (4, 5, 6, 7)]
+    assert 'id="scene.forest"' in (folder / "trend-pages/overview.trend.html").read_text()
+
+
+GITHUB = {"GITHUB_SERVER_URL": "https://github.com", "GITHUB_REPOSITORY": "studio/sky"}
+
+
+@pytest.mark.parametrize(
+    ("env", "in_budget", "start"),
+    [
+        (GITHUB, None, "https://github.com/studio/sky"),
+        (GITHUB, "https://git.example.com/sky", "https://git.example.com/sky"),
+        (
+            {"CI_PROJECT_URL": "https://gitlab.com/studio/sky"},
+            None,
+            "https://gitlab.com/studio/sky/-",
+        ),
+        ({"GIT_URL": "git@github.com:studio/sky.git"}, None, "https://github.com/studio/sky"),
+        ({"GIT_URL_1": "https://ci:hunter2@example.com/sky.git"}, None, "https://example.com/sky"),
+        ({"GIT_URL": "/srv/sky.git"}, None, None),
+    ],
+)
+def test_commits_and_ranges_link_to_the_repository(history, env, in_budget, start):
+    budget = history.folder / "budget.yaml"
+    budget.write_text(
+        "title: Sky\nbudgets: {overdraw: 3}\n" + f"repo_url: {in_budget}" * bool(in_budget)
+    )
+    trend = history.add(STEP).trend("--budget", budget, env=env)
+    newest, blamed = start and f"{start}/commit/c044", start and f"{start}/compare/c029...c030"
+    (change,), (series,) = trend.json["changes"], trend.json["series"]
+    assert (change.get("range_url"), series.get("commit_url")) == (blamed, newest)
+    assert change.get("commit_url") == (start and f"{start}/commit/c030")
+    outside = {
+        page.name.split(".")[0]: set(re.findall(r'href="(http[^"]*)"', page.read_text())) or {None}
+        for page in trend.pages
+    }
+    assert outside["index"] == outside["scene"] == {newest, blamed}
+    assert outside["worse"] == outside["changes"] == {blamed}
+
+
+def test_the_ci_systems_repository_is_not_taken_for_that_of_several_titles(history):
+    trend = history.add(STEP, title="Sky").add(STEP, title="Sea").trend(env=GITHUB)
+    assert not any("github.com" in file.read_text() for file in trend.folder.rglob("*.*"))
+
+
 @pytest.mark.parametrize("page", ["index.html", "trend-pages/scene.forest.phone.trend.html"])
 def test_chromium_shows_it_the_same_under_jenkins_policy(history, tmp_path, page):
     trend = history.add(STEP, budget_max=2.4).add(STEP, scene=HOSTILE, metric="fps").trend()

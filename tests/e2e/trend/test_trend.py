@@ -128,7 +128,7 @@ def test_states(history):
     history.add(noisy((40, 2.0), (60, 2.4)), scene="old news")
     trend = history.trend()
     assert trend.states == {state: state for state in [*cases, "over"]} | {"old news": "steady"}
-    rows = [row.text for row in trend.part(r'<th align="left" scope="row">.*?</th>')]
+    rows = [row.text for row in trend.part(r'<th [^>]*scope="row">.*?</th>')]
     assert rows[:5] == ["over", "worse", "missing", "drifting", "better"]
     assert "worse little by little" in trend.section("worse").text
 
@@ -259,3 +259,14 @@ def test_a_recorded_run_brings_its_limit_and_its_failure(history, tmp_path):
     (series,) = trend.json["series"]
     assert (series["max"], series["state"]) == (9, "regressed")
     assert [change["commit"] for change in trend.json["changes"]] == ["c030"]
+
+
+def test_a_metrics_own_min_change_decides_what_is_a_jump(history):
+    budget = history.folder / "budget.yaml"
+    budget.write_text(
+        "title: Sky\nbudgets: {overdraw: 9, gpu_load: 99%}\n"
+        "regressions: {metrics: {overdraw: {min_change: 2%}}}\n"
+    )
+    values = [50] * 30 + [52]
+    trend = history.add(values).add(values, metric="gpu_load").trend("--budget", budget)
+    assert [jump["metric"] for jump in trend.json["unconfirmed"]] == ["overdraw"]
