@@ -60,7 +60,7 @@ FORMS = {
     "mixed dates": table(dates=["Mar 4, 2026", "2026-03-25T01:00:00+01:00", "1775088000"]),
 }
 FAULTS = {
-    "no number": (table(values=["1", "2", "n/a"]), "line 4, column 6 (value): 'n/a'"),
+    "no number": (table(values=["1", "2e9", "n/a"]), "line 4, column 6 (value): 'n/a'"),
     "not finite": (table(values=["1", "inf", "3"]), "line 3"),
     "no value": (table(values=["1", "", "3"]), "line 3"),
     "no date": (table(dates=["2026-03-04", "2026-02-30", "x"]), "line 3: the date '2026-02-30'"),
@@ -68,7 +68,7 @@ FAULTS = {
     "short row": (table() + "2026-05-01,d4\n", "line 5"),
     "missing column": (table().replace("metric", "name"), "no header row"),
     "two values": (table() + ",".join(ROWS[0]) + "1\n", "line 5: an earlier line"),
-    "ambiguous number": (table(values=["1,234", "2", "3"]), "line 2, column 6 (value): '1,234'"),
+    "ambiguous number": (table(values=["1,234", "2e9", "3"]), "line 2, column 6 (value): '1,234'"),
     "ambiguous date": (table(dates=["03/04/2026"] * 3), "line 2: the date '03/04/2026' is ambig"),
     "both orders": (table(dates=["13/4/2026", "4/13/2026", "1/1/2026"]), "round than line 2"),
     "too wide": (table() + "," * 16384, "limit of 16384 columns"),
