@@ -3,6 +3,8 @@
 title: Skyforge
 package: com.example.skyforge
 target_fps: 60
+repo_url: https://git.example.com/studio/skyforge
+pull_requests: {fail_on: new}
 
 budgets:
   fps: auto
@@ -74,3 +76,4 @@ scenes:
     launch: {scenario: 3}
     ready: {logcat: vista loaded}
     budgets: {visible_rate: off}
+    devices: {low: off} # slow phones draw no distant terrain

@@ -3,6 +3,7 @@
 title: Tile Garden
 package: com.example.tilegarden
 target_fps: 60
+pull_requests: {fail_on: new}
 
 budgets:
   fps: auto

@@ -51,9 +51,16 @@ scenes:
   #   soak: true
   #   duration: 30 min
   #   repeat: 1
+  #   devices: {low: off}
   #   budgets:
   #     fps: {min: 55, from: 25 min}
   #     time_to_throttle: 15 min
   #     throttled_share: off
 
-regressions: {min_change: 3%}
+pull_requests: {fail_on: new}
+regressions:
+  min_change: 3%
+  fallback_branch: develop
+  metrics:
+    fps: {min_change: 2%}
+    janks_per_minute: {min_change: 25%} # a small count, so one more is a large share

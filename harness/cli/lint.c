@@ -171,6 +171,14 @@ static void check_acceptance(const struct lint *lint, struct linted *file,
              "'%s' is one value for metrics of different units or directions; give each its own "
              "entry",
              entry->up_to);
+    if (entry->reason && reason_is_placeholder(entry->reason))
+        warn(file, lint->arena, entry->position,
+             "the reason '%s' is a placeholder; replace it with why the regression is intended",
+             entry->reason);
+    if (!exception_holds_on(entry->until, time(NULL)))
+        warn(file, lint->arena, entry->position,
+             "this entry ended on %s and accepts nothing now; delete it, or move its 'until'",
+             date_format_day((int64_t)entry->until.value).text);
 }
 
 static void check_quarantine(const struct lint *lint, struct linted *file,
@@ -181,12 +189,44 @@ static void check_quarantine(const struct lint *lint, struct linted *file,
                                  ? covers_all(&entry->serials, NULL)
                                  : covers_all(&entry->devices, NULL) &&
                                        covers_all(&entry->scenes, &file->budget.scene_names);
-    if (!quarantine_holds_on(entry, time(NULL)))
+    if (!exception_holds_on(entry->until, time(NULL)))
         warn(file, lint->arena, entry->position, "this quarantine ended on %s",
              date_format_day((int64_t)entry->until.value).text);
     else if (covers_everything)
         warn(file, lint->arena, entry->position,
              "this quarantine covers every device and scene, so nothing counts");
+}
+
+static void check_metric_min_change(const struct lint *lint, struct linted *file,
+                                    const struct metric_min_change *entry)
+{
+    const struct budget *budget = &file->budget;
+    bool fits = false;
+    for (size_t i = 0; i < budget->written.count; i++) {
+        const struct limit *limit = &budget->written.items[i];
+        fits |= metric_min_change_fits(entry, limit->name);
+        if (entry->percent >= 100 && limit->key.metric->worse == WORSE_LOWER &&
+            min_changes_find(&budget->min_changes, limit->name) == entry)
+            warn(file, lint->arena, entry->position,
+                 "with a min_change of %g%%, no fall of %s can be a regression", entry->percent,
+                 limit->name);
+    }
+    if (!fits && !is_extended(lint, file))
+        warn(file, lint->arena, entry->position,
+             "'%s' matches no budget of this file, and only metrics with a budget are gated; add "
+             "one, or 'watch'",
+             entry->pattern);
+}
+
+static void check_min_changes(const struct lint *lint, struct linted *file)
+{
+    const struct min_changes *changes = &file->budget.min_changes;
+    if (changes->percent >= 100)
+        warn(file, lint->arena, (struct position){.file = file->path},
+             "with a min_change of %g%%, no fall of a metric such as fps can be a regression",
+             changes->percent);
+    for (size_t i = 0; i < changes->metric_count; i++)
+        check_metric_min_change(lint, file, &changes->metrics[i]);
 }
 
 static void check_budget(const struct lint *lint, struct linted *file)
@@ -205,10 +245,7 @@ static void check_budget(const struct lint *lint, struct linted *file)
         check_acceptance(lint, file, &budget->acceptances[i]);
     for (size_t i = 0; i < budget->quarantine_count; i++)
         check_quarantine(lint, file, &budget->quarantines[i]);
-    if (budget->min_change >= 1)
-        warn(file, lint->arena, (struct position){.file = file->path},
-             "with a min_change of %g%%, no fall of a metric such as fps can be a regression",
-             100 * budget->min_change);
+    check_min_changes(lint, file);
     for (size_t i = 0; i < budget->setup_count; i++) {
         const char *pushed = budget->setup[i].push;
         if (pushed && !file_exists(pushed) && !folder_exists(pushed))

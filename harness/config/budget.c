@@ -90,13 +90,33 @@ static const struct key device_keys[] = {
     {0},
 };
 
-static const struct key device_key = {
-    .type = &key_section, .members = device_keys, .definition = "device", .finish = finish_device};
+static bool read_device_switch(const struct key *key, const struct yaml_node *node, void *target,
+                               const struct key_reading *reading)
+{
+    (void)target;
+    bool on = false;
+    return key_flag.read(key, node, &on, reading) ||
+           node_refuse(node, reading->err,
+                       "expected off, on, or 'key: value' entries with a space after each colon");
+}
+
+static void describe_device_switch(const struct key *key, cJSON *schema, cJSON *definitions)
+{
+    key_flag.describe(key, schema, definitions);
+}
+
+static const struct key_type key_device_switch = {read_device_switch, describe_device_switch};
+static const struct key device_switch = {.type = &key_device_switch};
+static const struct key device_key = {.type = &key_section,
+                                      .members = device_keys,
+                                      .shorthand = &device_switch,
+                                      .definition = "device",
+                                      .finish = finish_device};
 
 static const struct key layer_keys[] = {
     {.members = device_keys},
-    {"devices", "settings for a tier, or for a device by its name", &key_named, .item = &device_key,
-     .most = MOST_ENTRIES},
+    {"devices", "settings for a tier, or for a device by its name; or off", &key_named,
+     .item = &device_key, .most = MOST_ENTRIES},
     {0},
 };
 
@@ -306,6 +326,7 @@ const char *budget_missed_tiers(const struct budget *budget, const struct profil
 struct stack {
     const struct yaml_node **layers;
     size_t count;
+    bool off; /* by the last of them that is for a tier or a device */
     struct arena *arena;
 };
 
@@ -317,9 +338,13 @@ static void push(struct stack *stack, const struct yaml_node *layer)
 static void push_device(struct stack *stack, const struct yaml_node *map, const char *name)
 {
     const struct yaml_node *devices = yaml_member(map, "devices");
-    for (size_t i = 0; devices && i < devices->count; i++)
-        if (names_match(devices->items[i].key->text, name))
-            push(stack, &devices->items[i]);
+    for (size_t i = 0; devices && i < devices->count; i++) {
+        const struct yaml_node *entry = &devices->items[i];
+        if (names_match(entry->key->text, name)) {
+            push(stack, entry);
+            stack->off = node_is_off(entry) || node_is_word(entry, "no");
+        }
+    }
 }
 
 static void push_levels(struct stack *stack, const struct yaml_node *const *maps, size_t count,
@@ -366,7 +391,8 @@ bool budget_resolve(const struct budget *budget, const struct profile *profile, 
     for (size_t i = 0; i < stack.count; i++)
         if (!keys_apply(scene_keys, stack.layers[i], &resolved->scene, &reading))
             return false;
-    for (size_t i = 0; i < stack.count; i++) {
+    resolved->off = stack.off;
+    for (size_t i = 0; !stack.off && i < stack.count; i++) {
         const struct yaml_node *limits = yaml_member(stack.layers[i], "budgets");
         const struct yaml_node *passes = yaml_member(stack.layers[i], "passes");
         if ((limits && !limits_apply(limits, profile, resolved, &reading)) ||
@@ -374,6 +400,16 @@ bool budget_resolve(const struct budget *budget, const struct profile *profile, 
             return false;
     }
     return limits_check_parts(resolved, err);
+}
+
+bool budget_scene_is_off(const struct budget *budget, const struct profile *profile,
+                         const char *scene)
+{
+    struct arena scratch = {0};
+    struct stack stack = {.arena = &scratch};
+    stack_layers(&stack, budget->layers, profile, scene);
+    arena_release(&scratch);
+    return stack.off;
 }
 
 double budget_min_change(const struct budget *budget, const char *metric)
@@ -401,7 +437,7 @@ const struct quarantine *budget_quarantines_scene(const struct budget *budget, s
     for (size_t i = 0; i < budget->quarantine_count; i++) {
         const struct quarantine *entry = &budget->quarantines[i];
         if (entry->serials.count == 0 && globs_allow(&entry->devices, key.device) &&
-            globs_allow(&entry->scenes, key.scene) && quarantine_holds_on(entry, date))
+            globs_allow(&entry->scenes, key.scene) && exception_holds_on(entry->until, date))
             return entry;
     }
     return NULL;
@@ -413,7 +449,7 @@ const struct quarantine *budget_quarantines_phone(const struct budget *budget, c
     for (size_t i = 0; i < budget->quarantine_count; i++) {
         const struct quarantine *entry = &budget->quarantines[i];
         if (entry->serials.count > 0 && globs_allow(&entry->serials, serial) &&
-            quarantine_holds_on(entry, date))
+            exception_holds_on(entry->until, date))
             return entry;
     }
     return NULL;

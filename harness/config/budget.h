@@ -51,6 +51,9 @@ bool budget_load_defaults(struct budget *budget, const char *path, struct arena 
 /* A scene that the file does not list gets the title's, tier's and device's settings. */
 bool budget_resolve(const struct budget *budget, const struct profile *profile, const char *scene,
                     struct arena *arena, struct scene_budget *resolved, struct error *err);
+/* As by `devices: {low: off}`. A NULL scene stands for one that the file does not list. */
+bool budget_scene_is_off(const struct budget *budget, const struct profile *profile,
+                         const char *scene);
 
 /* Letter case does not matter, nor whether words are parted by a space, '-' or '_'. */
 bool device_mention_fits(const struct device_mention *mention, const struct profile *profile);

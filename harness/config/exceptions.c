@@ -5,6 +5,7 @@
 
 #include "config/limits.h"
 #include "config/values.h"
+#include "text/date.h"
 
 #define AT(member) .offset = offsetof(struct acceptance, member)
 
@@ -105,6 +106,9 @@ static bool finish_acceptance(const struct yaml_node *node, void *target,
     const struct yaml_node *up_to = yaml_member(node, "up_to");
     double percent = 0;
     entry->position = node_place(node);
+    if (entry->since.present && !exception_holds_on(entry->until, (int64_t)entry->since.value))
+        return node_refuse(yaml_member(node, "until"), err,
+                           "this is before 'since', so the entry would never hold");
     entry->relative = strchr("+-", *entry->up_to) && text_ends_with(entry->up_to, "%");
     if (entry->relative)
         return quantity_parse(entry->up_to, UNIT_PERCENT, &percent, err) ||
@@ -129,6 +133,7 @@ static const struct key acceptance_keys[] = {
      .required = true},
     {"since", "the regression is newer than this date, so older ones do not make the entry lapse",
      &key_date, AT(since)},
+    {"until", "the last day on which this holds, in UTC", &key_date, AT(until)},
     {"reason", "why, for the reports", &key_text, AT(reason)},
     {0},
 };
@@ -200,13 +205,11 @@ const char *acceptance_entry(struct scene_key key, const char *metric_name,
     add_member(&line, "metric", metric_name);
     buffer_printf(&line, "up_to: %s, ", acceptance_up_to(metric, value, arena));
     add_member(&line, "since", since);
-    buffer_add_text(&line, "reason: say why}");
+    buffer_add_text(&line, "reason: " PLACEHOLDER_REASON "}");
     return arena_take_text(arena, &line);
 }
 
 #define AT_QUARANTINE(member) .offset = offsetof(struct quarantine, member)
-
-enum { DAY_S = 24 * 3600 };
 
 static bool finish_quarantine(const struct yaml_node *node, void *target,
                               const struct key_reading *reading)
@@ -236,8 +239,16 @@ const struct key quarantine_key = {.type = &key_section,
                                    .definition = "quarantine",
                                    .finish = finish_quarantine};
 
-bool quarantine_holds_on(const struct quarantine *entry, int64_t date)
+bool exception_holds_on(struct optional until, int64_t date)
 {
-    return !entry->until.present ||
-           floor((double)date / DAY_S) <= floor(entry->until.value / DAY_S);
+    return !until.present ||
+           floor((double)date / SECONDS_PER_DAY) <= floor(until.value / SECONDS_PER_DAY);
+}
+
+bool reason_is_placeholder(const char *reason)
+{
+    for (const char *const *word = CHOICES("", PLACEHOLDER_REASON, "TEXT", "TODO"); *word; word++)
+        if (text_spellings_agree(reason, *word))
+            return true;
+    return false;
 }

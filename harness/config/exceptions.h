@@ -7,6 +7,9 @@
 
 /* A budget file's exceptions to its verdicts: the entries of `accept` and `quarantine`. */
 
+/* The reason in a line to paste, which is there to be replaced. */
+#define PLACEHOLDER_REASON "say why"
+
 /* An intended regression. Each list holds globs, and an empty list matches everything. */
 struct acceptance {
     struct text_list devices;
@@ -17,6 +20,7 @@ struct acceptance {
     bool mixed;    /* up_to is one value for metrics that differ in unit or direction */
     const char *up_to;
     struct optional since; /* a date; the gate does not apply the entry to earlier runs */
+    struct optional until; /* a date; the entry holds through that day */
     const char *reason;
     struct position position;
 };
@@ -36,6 +40,9 @@ extern const struct key acceptance_key, quarantine_key;
 /* For a metric's name or a glob. An unknown name may be imported, so only a typo is refused. */
 bool metric_pattern_check(const struct yaml_node *node, const struct key_reading *reading);
 
+/* Whether it holds no words, or is one that messages print for the user to replace. */
+bool reason_is_placeholder(const char *reason);
+
 bool acceptance_covers(const struct acceptance *entry, struct scene_key key,
                        const char *metric_name);
 /* Whether the entry covers the metric, and allows it to go from `baseline` to `value`. */
@@ -49,6 +56,7 @@ const char *acceptance_entry(struct scene_key key, const char *metric_name,
                              const struct metric *metric, double value, const char *since,
                              struct arena *arena);
 
-bool quarantine_holds_on(const struct quarantine *entry, int64_t date);
+/* For the `until` of either kind of entry. Days are those of UTC. */
+bool exception_holds_on(struct optional until, int64_t date);
 
 #endif

@@ -1,7 +1,6 @@
 #include "config/farm.h"
 
 #include <string.h>
-#include <strings.h>
 
 #include "base/memory.h"
 #include "base/text.h"

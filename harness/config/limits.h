@@ -25,6 +25,7 @@ struct limit {
 
 struct scene_budget {
     struct scene scene;
+    bool off;             /* the file turns the scene off for this device, and it has no limits */
     struct limit *limits; /* in the order of the file */
     size_t limit_count;
     struct limit *pass_limits; /* likewise; of those for one pass and figure, the last counts */

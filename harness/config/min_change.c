@@ -47,6 +47,11 @@ static size_t closeness(const char *pattern, const char *metric)
     return text_matches_glob(metric, pattern) ? 1 : 0;
 }
 
+bool metric_min_change_fits(const struct metric_min_change *entry, const char *metric)
+{
+    return closeness(entry->pattern, metric) > 0;
+}
+
 const struct metric_min_change *min_changes_find(const struct min_changes *changes,
                                                  const char *metric)
 {

@@ -22,6 +22,7 @@ struct min_changes {
 /* The keys `min_change` and `metrics`, which fill a struct min_changes. */
 extern const struct key min_change_keys[];
 
+bool metric_min_change_fits(const struct metric_min_change *entry, const char *metric);
 /* The entry for "fps.min" is that name's, else that of "fps", else a glob's. NULL if none fits. */
 const struct metric_min_change *min_changes_find(const struct min_changes *changes,
                                                  const char *metric);

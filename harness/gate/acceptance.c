@@ -7,6 +7,11 @@ static bool allows(const struct acceptance *entry, const struct acceptance_scope
                              from, to);
 }
 
+bool acceptance_has_ended(const struct acceptance *entry, const struct acceptance_scope *scope)
+{
+    return !exception_holds_on(entry->until, scope->run ? scope->run->date : INT64_MAX);
+}
+
 static bool is_in_force(const struct acceptance *entry, const struct acceptance_scope *scope)
 {
     for (size_t i = 0; scope->lapses && i < scope->lapses->count; i++) {
@@ -15,7 +20,8 @@ static bool is_in_force(const struct acceptance *entry, const struct acceptance_
             (!scope->run || history_run_compare(scope->run, lapse->run) > 0))
             return false;
     }
-    return !scope->run || !entry->since.present || (double)scope->run->date >= entry->since.value;
+    return !acceptance_has_ended(entry, scope) &&
+           (!scope->run || !entry->since.present || (double)scope->run->date >= entry->since.value);
 }
 
 bool acceptance_applies(const struct acceptance *entry, const struct acceptance_scope *scope,

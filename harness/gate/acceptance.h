@@ -12,9 +12,17 @@ struct lapse {
     const struct history_run *run;
 };
 
+/* A rise that stands only by an entry with `until`. */
+struct temporary_step {
+    const struct acceptance *entry; /* NULL if there is none */
+    const struct history_run *run;
+    double from; /* the level before it */
+};
+
 struct lapses {
     struct lapse *items; /* on the heap */
     size_t count;
+    struct temporary_step standing; /* at the series' end; it may be older than a replay sees */
 };
 
 /* A series at one run. */
@@ -25,6 +33,8 @@ struct acceptance_scope {
     const struct history_run *run; /* NULL: later than any date */
 };
 
+/* Whether the run is after the entry's `until`. */
+bool acceptance_has_ended(const struct acceptance *entry, const struct acceptance_scope *scope);
 /* Whether the entry is in force, and allows the step. */
 bool acceptance_applies(const struct acceptance *entry, const struct acceptance_scope *scope,
                         double from, double to);

@@ -37,6 +37,12 @@ budgets:
 # metrics:
 #   enemies: {counter: Enemies, summary: max}
 
+# A problem that the target branch has too is a warning, unless the pull request makes it worse.
+pull_requests: {fail_on: new}
+
+# The smallest changes that count as regressions. `gfxbudget accept` allows one that is intended.
+# regressions: {min_change: 5%, metrics: {fps: {min_change: 2%}}}
+
 # By a profile's tier, or by its name.
 devices:
   low: {target_fps: 30}
@@ -59,6 +65,7 @@ devices:
 #   siege:
 #     soak: true                     # heat is what it tests, so a throttled miss fails
 #     duration: 30 min
+#     devices: {low: off}            # not run on this tier
 #     budgets:
 #       fps: {min: 50, from: 25 min}
 #       time_to_throttle: 10 min

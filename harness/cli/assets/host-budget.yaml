@@ -3,6 +3,9 @@
 
 title: @TITLE@
 
+# A problem that the baseline build has too is a warning, unless the pull request makes it worse.
+pull_requests: {fail_on: new}
+
 budgets:
   overdraw_per_screen_pixel: {max: 5, warn: 4}
 
