@@ -30,6 +30,9 @@ struct history_row {
     struct optional captured;
 };
 
+/* For adding more rows than memory should hold at once. */
+enum { HISTORY_BATCH_ROWS = 1 << 16 };
+
 struct row_counts {
     size_t added;
     size_t known;          /* stored already, with the same value */
@@ -41,9 +44,8 @@ struct row_counts {
 struct row_counts history_add(struct history *history, const struct history_row *rows,
                               size_t count);
 
-/* Gives its id. Runs of one date keep the order in which they were first added, here or by a row.
- */
-int64_t history_add_run(struct history *history, const struct history_run *run);
+/* Runs of one date keep the order in which they were first added, here or by a row. */
+void history_add_runs(struct history *history, const struct history_run *runs, size_t count);
 
 /*
  * Whether the point was recorded from a capture of that date, commit and value. A run's date is
@@ -69,7 +71,10 @@ void series_release(struct series *series, size_t count);
 /* How many series from the first on share its title, branch and device. */
 size_t series_count_of_device(const struct series *series, size_t count);
 
-/* Visits the rows by date until `visit` gives false. A row lasts for its visit. NULL takes all. */
+/*
+ * Visits the rows by date until `visit` gives false. NULL takes all. A row lasts for its visit,
+ * which must not use this history.
+ */
 void history_scan(struct history *history, const char *title, const char *branch,
                   bool (*visit)(const struct history_row *row, void *context), void *context);
 /* The same for one run's rows of a scene and its passes, in the order that they were first seen. */

@@ -1,7 +1,9 @@
 #include "history/run_order.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/text.h"
 
 static uint64_t hash_with(uint64_t hash, const char *text)
@@ -47,8 +49,11 @@ bool run_order_is_unknown(const struct run_order *order)
 void run_order_store(const struct run_order *order, struct history *history, bool newest_first)
 {
     bool backwards = newest_first || direction(order) < 0;
+    struct history_run *runs = xcalloc(order->count, sizeof *runs);
     for (size_t i = 0; i < order->count; i++)
-        history_add_run(history, &order->runs[backwards ? order->count - 1 - i : i]);
+        runs[i] = order->runs[backwards ? order->count - 1 - i : i];
+    history_add_runs(history, runs, order->count);
+    free(runs);
 }
 
 void run_order_release(struct run_order *order)

@@ -14,6 +14,7 @@ enum history_access {
     HISTORY_OR_EMPTY = 2,  /* a missing file reads as empty, and is not created */
     HISTORY_VERIFY = 4,    /* looks for damage in all of the file, however large it is */
     HISTORY_NOT_BLANK = 8, /* refuses a file of 0 bytes, which otherwise reads as empty */
+    HISTORY_EXISTING = 16, /* with HISTORY_WRITE: refuses a missing history */
 };
 
 /* Title, branch, date and commit identify a run, so the shards of one build may share it. */
