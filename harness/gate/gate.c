@@ -166,7 +166,8 @@ static void name_accepted_baseline(const struct gate *gate, double value,
                                    struct gate_verdict *verdict)
 {
     const struct gate_baseline *baseline = &gate->baseline;
-    if (baseline->accepted_by && baseline->recorded_passes < BASELINE_RUNS &&
+    if (baseline->accepted_by &&
+        (baseline->recorded_passes < BASELINE_RUNS || baseline->accepted_by->until.present) &&
         value > baseline->accepted_from + least_change(gate, baseline->accepted_from)) {
         verdict->acceptance = baseline->accepted_by;
         verdict->accepted_from = worse_sign(gate->name->worse) * baseline->accepted_from;
@@ -269,6 +270,25 @@ static bool has_drifted(struct gate *gate, double value, struct gate_verdict *ve
     return fmin(now, value) > from + margin && !accept_step(gate, from, now, verdict);
 }
 
+bool gate_stands_on_temporary_step(const struct gate *gate)
+{
+    const struct gate_baseline *baseline = &gate->baseline;
+    return baseline->accepted_by && baseline->accepted_by->until.present &&
+           level_of(baseline) >
+               baseline->accepted_from + least_change(gate, baseline->accepted_from);
+}
+
+/* What a partial fix leaves of a step still ends with its entry. */
+static void restart_improved(struct gate *gate)
+{
+    struct gate_baseline before = gate->baseline;
+    restart(gate, recent_values_last(&gate->recent, GATE_LASTING_RUNS), GATE_LASTING_RUNS);
+    gate->baseline.accepted_by = before.accepted_by;
+    gate->baseline.accepted_from = before.accepted_from;
+    if (!gate_stands_on_temporary_step(gate))
+        gate->baseline.accepted_by = NULL;
+}
+
 static enum gate_status judge_no_rise(struct gate *gate, double value, struct gate_verdict *verdict)
 {
     /* Where counts are exact, a value that has come back was a commit that was reverted. */
@@ -295,7 +315,7 @@ static enum gate_status judge_no_rise(struct gate *gate, double value, struct ga
         return has_drifted(gate, value, verdict) ? GATE_DRIFTING : GATE_STEADY;
     }
     if (++gate->fall == GATE_LASTING_RUNS)
-        restart(gate, recent_values_last(&gate->recent, GATE_LASTING_RUNS), GATE_LASTING_RUNS);
+        restart_improved(gate);
     return percent_change(verdict->level, value) < -GATE_IMPLAUSIBLE_PERCENT ? GATE_IMPLAUSIBLE
                                                                              : GATE_IMPROVED;
 }
@@ -317,6 +337,36 @@ static void restore_baseline(struct gate *gate, double level)
         add_to_baseline(gate, level);
 }
 
+/* The step may be older than the runs that are replayed. */
+static void recall_temporary_step(struct gate *gate)
+{
+    const struct temporary_step *step = gate->lapses ? &gate->lapses->standing : NULL;
+    if (step && step->entry && gate->run && history_run_compare(gate->run, step->run) >= 0) {
+        gate->baseline.accepted_by = step->entry;
+        gate->baseline.accepted_from = worse_sign(gate->name->worse) * step->from;
+    }
+}
+
+/* When its entry ends, the level from before a step is the baseline again, with today's noise. */
+static void end_temporary_step(struct gate *gate)
+{
+    struct acceptance_scope scope = gate_scope(gate);
+    if (!gate_stands_on_temporary_step(gate) ||
+        !acceptance_has_ended(gate->baseline.accepted_by, &scope))
+        return;
+    struct recent_values runs = gate->baseline.runs;
+    double step = level_of(&gate->baseline) - gate->baseline.accepted_from;
+    struct recent_values rise = runs;
+    for (size_t i = 0; i < runs.count; i++)
+        runs.values[i] -= step;
+    restart(gate, runs.values, runs.count);
+    gate->former_limit.present = false;
+    /* Runs that have held the step confirm it. */
+    gate->rise = rise;
+    gate->streak = rise.count;
+    gate->failing = rise.count >= GATE_STEP_RUNS;
+}
+
 struct gate_verdict gate_feed(struct gate *gate, double value, struct optional regressed_from)
 {
     value *= worse_sign(gate->name->worse);
@@ -325,11 +375,13 @@ struct gate_verdict gate_feed(struct gate *gate, double value, struct optional r
         restore_baseline(gate, worse_sign(gate->name->worse) * regressed_from.value);
     if (is_learning(gate)) {
         add_to_baseline(gate, value);
+        recall_temporary_step(gate);
         return (struct gate_verdict){GATE_LEARNING, .runs = gate->baseline.runs.count - 1};
     }
     spikes_count_value(gate->spikes);
     if (gate->former_limit.present && value <= gate->former_limit.value)
         undo_restart(gate);
+    end_temporary_step(gate);
 
     struct gate_verdict verdict = {.level = level_of(&gate->baseline),
                                    .runs = gate->baseline.runs.count};

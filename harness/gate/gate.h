@@ -87,6 +87,8 @@ struct gate {
 /* `regressed_from` is the baseline against which the gate failed this value when it was new. */
 struct gate_verdict gate_feed(struct gate *gate, double value, struct optional regressed_from);
 struct acceptance_scope gate_scope(const struct gate *gate);
+/* Whether the baseline is worse than it was before an entry with `until` accepted a step. */
+bool gate_stands_on_temporary_step(const struct gate *gate);
 /* Takes the values above the band as the new baseline. */
 void gate_accept(struct gate *gate);
 /* The half-width of the band that the next value will be compared with. */

@@ -76,6 +76,7 @@ struct lapses lapses_find(const struct series *series, const struct budget *budg
     struct search search = {
         .gate = {&series->name, budget, &spikes, .on_host = series_is_from_host(series)}};
     search.gate.lapses = &search.lapses;
+    struct temporary_step step = {0};
     for (size_t i = 0; i < series->count; i++) {
         const struct point *point = &series->points[i];
         search.gate.run = point->run;
@@ -84,11 +85,15 @@ struct lapses lapses_find(const struct series *series, const struct budget *budg
             gate_feed(&search.gate, point->value, point->conditions->regressed_from);
         if (verdict.acceptance)
             begin_episodes(&search, verdict.accepted_from, point->value);
+        if (verdict.status == GATE_ACCEPTED)
+            step = (struct temporary_step){verdict.acceptance, point->run, verdict.accepted_from};
         follow_episodes(&search, point, verdict.exact);
         /* A step that nobody took back is the level from which later entries count. */
         if (search.gate.streak == BASELINE_RUNS)
             gate_accept(&search.gate);
     }
+    if (gate_stands_on_temporary_step(&search.gate))
+        search.lapses.standing = step;
     free(search.episodes);
     spikes_release(&spikes);
     return search.lapses;
