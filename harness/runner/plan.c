@@ -97,8 +97,11 @@ static bool add_job(struct plan *plan, const struct plan_request *request,
     struct scene_budget resolved = {0};
     if (!budget_resolve(budget, profile, scene, arena, &resolved, err))
         return false;
+    if (resolved.off)
+        off_scenes_add(&plan->off, (struct scene_key){.device = profile->name, .scene = scene},
+                       arena);
     bool on_host = profile->target == TARGET_HOST;
-    if (on_host && resolved.scene.host.run.count == 0)
+    if (resolved.off || (on_host && resolved.scene.host.run.count == 0))
         return true;
     struct job *job = ARENA_PUSH(arena, plan->jobs, plan->job_count);
     *job = (struct job){.profile = profile, .scene = resolved.scene};
@@ -199,6 +202,11 @@ bool plan_build(struct plan *plan, const struct plan_request *request, struct ar
     }
     if (!plan_check_limits(plan, err))
         return error_usage(err, "%s", err->message);
+    if (plan->off.count == plan->profile_count * scenes.count)
+        return error_usage(err,
+                           "%s: every scene to run is off for the devices given, so nothing "
+                           "would be measured",
+                           budget->path);
     if (plan->job_count == 0)
         return error_usage(err,
                            "%s: no scene to run has 'host.run', the command that starts it on the "

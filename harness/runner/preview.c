@@ -42,6 +42,18 @@ static void add_job(struct buffer *text, const struct plan *plan, const struct j
     buffer_add_char(text, '\n');
 }
 
+static void add_off_scenes(struct buffer *text, const struct plan *plan)
+{
+    struct arena scratch = {0};
+    struct text_list lines = {0};
+    off_scenes_describe(&plan->off, &lines, &scratch);
+    for (size_t i = 0; i < lines.count; i++) {
+        text_add_for_log(text, lines.items[i]);
+        buffer_add_char(text, '\n');
+    }
+    arena_release(&scratch);
+}
+
 void preview_print(const struct plan *plan, const struct farms *farms, FILE *out)
 {
     struct buffer text = {0};
@@ -59,6 +71,7 @@ void preview_print(const struct plan *plan, const struct farms *farms, FILE *out
         add_job(&text, plan, job);
         previous = job;
     }
+    add_off_scenes(&text, plan);
     int captures = 0;
     double minutes = phone_minutes(plan, &captures);
     if (plan->shard_count > 1)
@@ -89,5 +102,8 @@ cJSON *preview_json(const struct plan *plan, const struct farms *farms)
         json_add_number(entry, "captures", job_capture_count(plan, job));
         json_add_number(entry, "phone_minutes", job_phone_minutes(plan, job));
     }
+    cJSON *off = plan->off.count ? json_add_array(json, "off") : NULL;
+    for (size_t i = 0; i < plan->off.count; i++)
+        scene_key_add_json(json_add_object(off, NULL), plan->off.items[i]);
     return json;
 }

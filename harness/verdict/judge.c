@@ -74,6 +74,8 @@ static void check_limits(struct scene_group *group, const struct budget *budget,
                          struct result *result, struct arena *arena)
 {
     struct scene_result *scene = &group->result;
+    if (scene->budget.off)
+        return;
     if (!lists_scene(budget, scene->key.scene) && !scene->error) {
         bool unbudgeted = scene->budget.limit_count + scene->budget.pass_limit_count == 0;
         text_list_add_once(

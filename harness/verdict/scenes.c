@@ -233,18 +233,61 @@ bool scene_groups_build(struct scene_groups *groups, const struct inputs *inputs
     return true;
 }
 
+struct judged_devices {
+    struct judged_device {
+        const struct profile *profile;
+        const struct plan *plan; /* NULL for a device of loose captures */
+    } * items;
+    size_t count;
+    struct text_list names;
+};
+
+static void add_device(struct judged_devices *devices, const struct profile *profile,
+                       const struct plan *plan, struct arena *arena)
+{
+    if (text_list_contains(&devices->names, profile->name))
+        return;
+    text_list_add(&devices->names, arena, profile->name);
+    *ARENA_PUSH(arena, devices->items, devices->count) = (struct judged_device){profile, plan};
+}
+
+static bool has_job(const struct plan *plan, const struct profile *profile)
+{
+    for (size_t i = 0; i < plan->job_count; i++)
+        if (plan->jobs[i].profile == profile)
+            return true;
+    return false;
+}
+
+/* Those with a scene, and those that a run was given and left without any. */
+static struct judged_devices list_devices(const struct scene_groups *groups, struct arena *arena)
+{
+    struct judged_devices devices = {0};
+    for (size_t i = 0; i < groups->count; i++)
+        add_device(&devices, groups->items[i].result.profile, groups->items[i].plan, arena);
+    for (size_t i = 0; i < groups->count; i++) {
+        const struct plan *plan = groups->items[i].plan;
+        if (!plan || (i > 0 && plan == groups->items[i - 1].plan))
+            continue;
+        for (size_t j = 0; j < plan->profile_count; j++)
+            if (!has_job(plan, &plan->profiles[j]))
+                add_device(&devices, &plan->profiles[j], plan, arena);
+    }
+    return devices;
+}
+
 /* A fault of the file counts as planned, and is reported when the scene is resolved again. */
-static bool is_planned(const struct budget *budget, const struct profile *profile,
-                       const char *scene)
+static bool lacks_command(const struct budget *budget, const struct profile *profile,
+                          const char *scene)
 {
     struct arena scratch = {0};
     struct scene_budget resolved;
     struct error ignored;
-    bool planned = profile->target != TARGET_HOST ||
-                   !budget_resolve(budget, profile, scene, &scratch, &resolved, &ignored) ||
-                   resolved.scene.host.run.count > 0;
+    bool lacks = profile->target == TARGET_HOST &&
+                 budget_resolve(budget, profile, scene, &scratch, &resolved, &ignored) &&
+                 !resolved.off && resolved.scene.host.run.count == 0;
     arena_release(&scratch);
-    return planned;
+    return lacks;
 }
 
 static void note_unplanned(const struct scene_groups *groups, const struct profile *profile,
@@ -256,7 +299,7 @@ static void note_unplanned(const struct scene_groups *groups, const struct profi
     for (size_t i = 0; i < budget->scene_names.count; i++) {
         const char *scene = budget->scene_names.items[i];
         if ((!request->options.scene || text_matches_glob(scene, request->options.scene)) &&
-            !is_planned(budget, profile, scene) &&
+            lacks_command(budget, profile, scene) &&
             !find_group(groups, (struct scene_key){.device = profile->name, .scene = scene}))
             text_list_addf(&names, arena, "'%s'", scene);
     }
@@ -265,34 +308,46 @@ static void note_unplanned(const struct scene_groups *groups, const struct profi
                        profile->name, budget->path, text_list_join(names, ", ", arena));
 }
 
+/* Those of the budget file, and those captured that it does not list. */
+static void list_off_scenes(const struct scene_groups *groups, const struct profile *profile,
+                            const struct judge_request *request, struct off_scenes *off,
+                            struct arena *arena)
+{
+    const struct budget *budget = request->budget;
+    struct text_list names = {0};
+    for (size_t i = 0; i < budget->scene_names.count; i++)
+        if (!request->options.scene ||
+            text_matches_glob(budget->scene_names.items[i], request->options.scene))
+            text_list_add(&names, arena, budget->scene_names.items[i]);
+    bool unlisted_are_off = budget_scene_is_off(budget, profile, NULL);
+    for (size_t i = 0; unlisted_are_off && i < groups->count; i++)
+        text_list_add_once(&names, arena, groups->items[i].result.key.scene);
+    for (size_t i = 0; i < names.count; i++)
+        if (budget_scene_is_off(budget, profile, names.items[i]))
+            off_scenes_add(
+                off, (struct scene_key){.device = profile->name, .scene = names.items[i]}, arena);
+}
+
 void scene_groups_note_unplanned(const struct scene_groups *groups,
                                  const struct judge_request *request, struct text_list *notes,
                                  struct arena *arena)
 {
-    struct text_list devices = {0};
-    for (size_t i = 0; i < groups->count; i++) {
-        /* A run's device may have been left without any scene. */
-        const struct plan *plan = groups->items[i].plan;
-        const struct profile *profiles = plan ? plan->profiles : groups->items[i].result.profile;
-        for (size_t j = 0; j < (plan ? plan->profile_count : 1); j++) {
-            if (profiles[j].target != TARGET_HOST || text_list_contains(&devices, profiles[j].name))
-                continue;
-            text_list_add(&devices, arena, profiles[j].name);
-            note_unplanned(groups, &profiles[j], request, notes, arena);
-        }
+    struct judged_devices devices = list_devices(groups, arena);
+    struct off_scenes off = {0};
+    for (size_t i = 0; i < devices.count; i++) {
+        list_off_scenes(groups, devices.items[i].profile, request, &off, arena);
+        note_unplanned(groups, devices.items[i].profile, request, notes, arena);
     }
+    off_scenes_describe(&off, notes, arena);
 }
 
 void scene_groups_add_uncovered(struct scene_groups *groups, const struct budget *budget,
                                 struct arena *arena)
 {
-    struct text_list devices = {0};
-    for (size_t i = 0, captured = groups->count; i < captured; i++) {
-        const struct profile *profile = groups->items[i].result.profile;
-        const struct plan *plan = groups->items[i].plan;
-        if (text_list_contains(&devices, profile->name))
-            continue;
-        text_list_add(&devices, arena, profile->name);
+    struct judged_devices devices = list_devices(groups, arena);
+    for (size_t i = 0; i < devices.count; i++) {
+        const struct profile *profile = devices.items[i].profile;
+        const struct plan *plan = devices.items[i].plan;
         const char *advice = !plan ? "name a capture's file after it, mark it in the capture, or "
                                      "judge a single scene with --scene"
                              : plan->narrowed
@@ -301,7 +356,8 @@ void scene_groups_add_uncovered(struct scene_groups *groups, const struct budget
         for (size_t j = 0; j < budget->scene_names.count; j++) {
             const char *scene = budget->scene_names.items[j];
             if (find_group(groups, (struct scene_key){.device = profile->name, .scene = scene}) ||
-                !is_planned(budget, profile, scene))
+                budget_scene_is_off(budget, profile, scene) ||
+                lacks_command(budget, profile, scene))
                 continue;
             struct scene_group *group = add_group(groups, profile, scene, arena);
             group->missing = group->result.error = arena_printf(

@@ -25,7 +25,7 @@ struct scene_groups {
 bool scene_groups_build(struct scene_groups *groups, const struct inputs *inputs,
                         const struct judge_request *request, struct arena *arena,
                         struct error *err);
-/* Adds a note for each host device, of the budget file's scenes that have no command for it. */
+/* Adds notes of the scenes that are off for a device, or have no command for the host. */
 void scene_groups_note_unplanned(const struct scene_groups *groups,
                                  const struct judge_request *request, struct text_list *notes,
                                  struct arena *arena);

@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "capture/folder/file_list.h"
+#include "config/off_scenes.h"
 #include "config/profile.h"
 #include "config/scene.h"
 #include "config/scene_key.h"
@@ -35,6 +36,7 @@ struct plan {
     size_t profile_count;
     struct job *jobs; /* those of other shards included */
     size_t job_count;
+    struct off_scenes off; /* for the preview; a run folder does not store them */
     struct setup_step *setup;
     size_t setup_count;
     struct file_list builds[BUILD_COUNT]; /* a baseline makes the run a comparison */
