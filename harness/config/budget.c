@@ -421,11 +421,13 @@ double budget_min_change(const struct budget *budget, const char *metric)
 }
 
 const struct acceptance *budget_accepts(const struct budget *budget, struct scene_key key,
-                                        const char *metric, double baseline, double value)
+                                        const char *metric, double baseline, double value,
+                                        int64_t date)
 {
     for (size_t i = 0; i < budget->acceptance_count; i++) {
         const struct acceptance *entry = &budget->acceptances[i];
-        if (acceptance_allows(entry, key, metric, &budget->metrics, baseline, value))
+        if (exception_holds_on(entry->until, date) &&
+            acceptance_allows(entry, key, metric, &budget->metrics, baseline, value))
             return entry;
     }
     return NULL;

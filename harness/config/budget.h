@@ -68,9 +68,10 @@ const char *budget_missed_tiers(const struct budget *budget, const struct profil
 
 /* A fraction. `metric` may name a statistic, as "fps.min". A NULL budget gives the default. */
 double budget_min_change(const struct budget *budget, const char *metric);
-/* The entry that allows the metric to go from `baseline` to `value`, or NULL. */
+/* The entry that allows the metric to go from `baseline` to `value` on that date, or NULL. */
 const struct acceptance *budget_accepts(const struct budget *budget, struct scene_key key,
-                                        const char *metric, double baseline, double value);
+                                        const char *metric, double baseline, double value,
+                                        int64_t date);
 /* The entry that keeps this result from the exit code on that date, or NULL. */
 const struct quarantine *budget_quarantines_scene(const struct budget *budget, struct scene_key key,
                                                   int64_t date);

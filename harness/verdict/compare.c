@@ -50,7 +50,7 @@ static const char *describe_exact(const struct check *check, struct arena *arena
 /* Sets the verdict, and returns the words that end the message. */
 static const char *decide(struct check *check, const struct difference *difference,
                           const struct scene_result *scene, const struct budget *budget,
-                          struct arena *arena)
+                          int64_t date, struct arena *arena)
 {
     const struct metric *metric = check->limit->key.metric;
     double harm = metric->worse == WORSE_HIGHER ? difference->change : -difference->change;
@@ -71,8 +71,9 @@ static const char *decide(struct check *check, const struct difference *differen
     if (harm <= tolerated)
         return -harm > fmax(tolerated, difference->margin) ? ", an improvement" : "";
 
-    const struct acceptance *accepted = budget_accepts(budget, check_key(scene, check), check->name,
-                                                       difference->baseline, check->value.value);
+    const struct acceptance *accepted =
+        budget_accepts(budget, check_key(scene, check), check->name, difference->baseline,
+                       check->value.value, date);
     check->suspect = check->suspect && !accepted;
     check->acceptance = accepted;
     if (accepted)
@@ -167,7 +168,7 @@ static void compare(struct check *check, struct sides sides, const struct scene_
                                         .low = level - difference.margin,
                                         .high = level + difference.margin,
                                         .runs = count};
-    const char *ending = decide(check, &difference, scene, budget, arena);
+    const char *ending = decide(check, &difference, scene, budget, comparison->date, arena);
     check->message = arena_printf(
         arena, "%s%s%s", exact ? describe_exact(check, arena) : describe(check, &difference, arena),
         sides.before ? "" : ", in a new pass", ending);

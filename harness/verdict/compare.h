@@ -18,6 +18,7 @@ struct comparison {
     enum cause baseline_cause;
     bool baseline_throttled;
     size_t figures;
+    int64_t date; /* of the run; it ends `accept` entries */
 };
 
 /* Adds a CHECK_COMPARISON for each CHECK_BUDGET that has a value, and aligns the builds' passes. */

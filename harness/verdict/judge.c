@@ -173,17 +173,30 @@ static void note_missed_tiers(const struct budget *budget, const struct scene_gr
                        missed == 1 ? "" : "s");
 }
 
-/* Most reports leave out the message of a check that passes. */
-static void note_acceptance(const struct acceptance *entry, struct result *result,
-                            struct arena *arena)
+/* Whether the check would pass, had the entry not ended. */
+static bool misses_entry(const struct scene_result *scene, const struct check *check,
+                         const struct acceptance *entry, const struct budget *budget)
 {
+    return check->baseline.present && (check->accept_entry || check->suspect) &&
+           acceptance_allows(entry, check_key(scene, check), check->name, &budget->metrics,
+                             check->baseline.level, check->value.value);
+}
+
+/* Most reports leave out the message of a check that passes. */
+static void note_acceptance(const struct acceptance *entry, const struct budget *budget,
+                            struct result *result, struct arena *arena)
+{
+    bool ended =
+        !exception_holds_on(entry->until, result->dated_by_capture ? result->today : result->date);
     struct text_list names = {0};
     size_t count = 0;
     for (size_t i = 0; i < result->scene_count; i++) {
         const struct scene_result *scene = &result->scenes[i];
         for (size_t j = 0; j < scene->check_count; j++) {
             const struct check *check = &scene->checks[j];
-            if (check->acceptance == entry && count++ < MOST_NAMES_NOTED)
+            bool concerned =
+                ended ? misses_entry(scene, check, entry, budget) : check->acceptance == entry;
+            if (concerned && count++ < MOST_NAMES_NOTED)
                 text_list_add_once(&names, arena,
                                    arena_printf(arena, "%s in %s",
                                                 figure_title(check->limit->key, arena),
@@ -193,8 +206,8 @@ static void note_acceptance(const struct acceptance *entry, struct result *resul
     if (count > MOST_NAMES_NOTED)
         text_list_addf(&names, arena, "and %zu more", count - MOST_NAMES_NOTED);
     if (count)
-        text_list_addf(&result->notes, arena, "%s: %s", acceptance_text(entry, arena),
-                       text_list_join(names, ", ", arena));
+        text_list_addf(&result->notes, arena, "%s%s: %s", ended ? "no longer " : "",
+                       acceptance_text(entry, arena), text_list_join(names, ", ", arena));
 }
 
 static bool check_groups(struct scene_groups *groups, const struct judge_request *request,
@@ -219,6 +232,7 @@ static bool check_groups(struct scene_groups *groups, const struct judge_request
         if (group->result.check_count == 0)
             continue;
         group->comparison.figures = figures;
+        group->comparison.date = result->date;
         if (group->job && job_compares_builds(group->plan, group->job))
             comparison_check(&group->result, &group->comparison, budget, arena);
         *ARENA_PUSH(arena, result->scenes, result->scene_count) = group->result;
@@ -229,7 +243,7 @@ static bool check_groups(struct scene_groups *groups, const struct judge_request
     for (size_t i = 0; i < result->scene_count; i++)
         limits_blame_heat(&result->scenes[i], arena);
     for (size_t i = 0; i < budget->acceptance_count; i++)
-        note_acceptance(&budget->acceptances[i], result, arena);
+        note_acceptance(&budget->acceptances[i], budget, result, arena);
     return true;
 }
 

@@ -14,7 +14,10 @@ const char *baseline_run_text(const struct history_run *run, struct arena *arena
 
 const char *acceptance_text(const struct acceptance *entry, struct arena *arena)
 {
-    return arena_printf(arena, "accepted up to %s%s at %s:%d", entry->up_to,
+    return arena_printf(arena, "accepted up to %s%s%s%s at %s:%d", entry->up_to,
+                        entry->until.present ? " until " : "",
+                        entry->until.present ? date_format_day((int64_t)entry->until.value).text
+                                             : "",
                         entry->reason ? arena_printf(arena, " (%s)", entry->reason) : "",
                         entry->position.file, entry->position.line);
 }

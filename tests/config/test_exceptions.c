@@ -15,20 +15,20 @@ FIXTURE_TEST(a_value_is_accepted_up_to_its_bound_in_the_bad_direction)
                                      "  - {metric: '*bandwidth*', up_to: 6 GB/s}\n"
                                      "  - {metric: visible_rate, up_to: 30%}\n"
                                      "  - {metric: render_gpu, up_to: 12}\n");
-    assert_int_equal(budget_accepts(&budget, KEY("d", "forest"), "overdraw", 2, 2.9)->position.line,
-                     4);
-    assert_null(budget_accepts(&budget, KEY("d", "forest"), "overdraw", 2, 2.901));
-    assert_null(budget_accepts(&budget, KEY("d", "cave"), "overdraw", 2, 2.5));
-    assert_null(budget_accepts(&budget, KEY("d", "forest"), "overdraw.p95", 2, 2.5));
-    assert_non_null(budget_accepts(&budget, KEY("d", "s"), "fps", 60, 50));
-    assert_null(budget_accepts(&budget, KEY("d", "s"), "fps", 60, 49.9));
-    assert_non_null(budget_accepts(&budget, KEY("d", "s"), "read_bandwidth.p95", 1, 6e9));
-    assert_null(budget_accepts(&budget, KEY("d", "s"), "bandwidth_share", 1, 2));
-    assert_non_null(budget_accepts(&budget, KEY("d", "s"), "visible_rate", 50, 30));
-    assert_null(budget_accepts(&budget, KEY("d", "s"), "visible_rate", 40, 29));
-    assert_non_null(budget_accepts(&budget, KEY("d", "s"), "render_gpu", 1, 12));
-    assert_null(budget_accepts(&budget, KEY("d", "s"), "render_gpu", 1, 12.1));
-    assert_null(budget_accepts(&budget, KEY("d", "s"), "render_gpu", 1, NAN));
+    assert_int_equal(
+        budget_accepts(&budget, KEY("d", "forest"), "overdraw", 2, 2.9, 0)->position.line, 4);
+    assert_null(budget_accepts(&budget, KEY("d", "forest"), "overdraw", 2, 2.901, 0));
+    assert_null(budget_accepts(&budget, KEY("d", "cave"), "overdraw", 2, 2.5, 0));
+    assert_null(budget_accepts(&budget, KEY("d", "forest"), "overdraw.p95", 2, 2.5, 0));
+    assert_non_null(budget_accepts(&budget, KEY("d", "s"), "fps", 60, 50, 0));
+    assert_null(budget_accepts(&budget, KEY("d", "s"), "fps", 60, 49.9, 0));
+    assert_non_null(budget_accepts(&budget, KEY("d", "s"), "read_bandwidth.p95", 1, 6e9, 0));
+    assert_null(budget_accepts(&budget, KEY("d", "s"), "bandwidth_share", 1, 2, 0));
+    assert_non_null(budget_accepts(&budget, KEY("d", "s"), "visible_rate", 50, 30, 0));
+    assert_null(budget_accepts(&budget, KEY("d", "s"), "visible_rate", 40, 29, 0));
+    assert_non_null(budget_accepts(&budget, KEY("d", "s"), "render_gpu", 1, 12, 0));
+    assert_null(budget_accepts(&budget, KEY("d", "s"), "render_gpu", 1, 12.1, 0));
+    assert_null(budget_accepts(&budget, KEY("d", "s"), "render_gpu", 1, NAN, 0));
 }
 
 FIXTURE_TEST(a_change_is_counted_from_the_baseline_in_the_bad_direction)
@@ -36,13 +36,13 @@ FIXTURE_TEST(a_change_is_counted_from_the_baseline_in_the_bad_direction)
     struct budget budget =
         fixture_budget(fixture, HEAD "accept:\n  - {device: [pixel-*, r15], up_to: +15%}\n"
                                      "  - {device: s10, up_to: -10 %}\n");
-    assert_non_null(budget_accepts(&budget, KEY("pixel-6", "s"), "overdraw", 2, 2.3));
-    assert_null(budget_accepts(&budget, KEY("pixel-6", "s"), "overdraw", 2, 2.31));
-    assert_non_null(budget_accepts(&budget, KEY("r15", "s"), "fps", 60, 51));
-    assert_null(budget_accepts(&budget, KEY("r15", "s"), "fps", 60, 50.9));
-    assert_non_null(budget_accepts(&budget, KEY("s10", "s"), "fps", 60, 54));
-    assert_null(budget_accepts(&budget, KEY("s10", "s"), "fps", 60, 53));
-    assert_null(budget_accepts(&budget, KEY("other", "s"), "overdraw", 2, 2.1));
+    assert_non_null(budget_accepts(&budget, KEY("pixel-6", "s"), "overdraw", 2, 2.3, 0));
+    assert_null(budget_accepts(&budget, KEY("pixel-6", "s"), "overdraw", 2, 2.31, 0));
+    assert_non_null(budget_accepts(&budget, KEY("r15", "s"), "fps", 60, 51, 0));
+    assert_null(budget_accepts(&budget, KEY("r15", "s"), "fps", 60, 50.9, 0));
+    assert_non_null(budget_accepts(&budget, KEY("s10", "s"), "fps", 60, 54, 0));
+    assert_null(budget_accepts(&budget, KEY("s10", "s"), "fps", 60, 53, 0));
+    assert_null(budget_accepts(&budget, KEY("other", "s"), "overdraw", 2, 2.1, 0));
 }
 
 FIXTURE_TEST(the_entry_to_paste_accepts_its_value_with_noise_and_no_more)
@@ -57,10 +57,10 @@ FIXTURE_TEST(the_entry_to_paste_accepts_its_value_with_noise_and_no_more)
         struct budget budget =
             fixture_budget(fixture, arena_printf(&fixture->arena, HEAD "accept:\n  %s\n", entry));
         assert_non_null(
-            budget_accepts(&budget, KEY("r15", scene), metric->name, 0, value + .04 * worse));
+            budget_accepts(&budget, KEY("r15", scene), metric->name, 0, value + .04 * worse, 0));
         assert_null(
-            budget_accepts(&budget, KEY("r15", scene), metric->name, 0, value + .06 * worse));
-        assert_null(budget_accepts(&budget, KEY("s10", scene), metric->name, 0, value));
+            budget_accepts(&budget, KEY("r15", scene), metric->name, 0, value + .06 * worse, 0));
+        assert_null(budget_accepts(&budget, KEY("s10", scene), metric->name, 0, value, 0));
     }
 }
 

@@ -34,7 +34,7 @@ static void read_as_budget(const char *path, struct arena *arena)
     const char *scene = budget.scene_names.count > 0 ? budget.scene_names.items[0] : "any";
     bool resolves = budget_resolve(&budget, &profile, scene, arena, &resolved, &err);
     assert(resolves);
-    budget_accepts(&budget, (struct scene_key){"phone", scene}, "overdraw", 1, 2);
+    budget_accepts(&budget, (struct scene_key){"phone", scene}, "overdraw", 1, 2, 0);
     budget_quarantines_scene(&budget, (struct scene_key){"phone", scene}, 0);
 }
 
