@@ -38,14 +38,26 @@ inputs:
   symbols:
     description: Debug files or folders of them, one a line, to name hot functions.
   history:
-    description: A history file on the runner.
+    description: A history file on the runner, or a postgresql:// URL. Give its password as PGPASSWORD in the step's env.
   history-branch:
     description: A branch of the repository that keeps the history, in place of a file.
+  target-branch:
+    description: The branch that the change is for. By default, the pull request's or the merge queue's.
   record:
     description: Whether to add this run to the history. A pull request never does.
     default: "false"
   trend:
     description: A folder to write the trend report to.
+  bisect:
+    description: "To find a commit instead of judging: a result.json, whose largest new regression is bisected."
+  fetch:
+    description: For bisect, a shell command that puts the build of $GFXBUDGET_COMMIT into $GFXBUDGET_BUILD_DIR.
+  comment:
+    description: "Whether to keep the summary in one comment on the pull request. The job needs pull-requests: write."
+    default: "false"
+  token:
+    description: The token that writes the comment.
+    default: ${{ github.token }}
   out:
     description: The folder for the reports.
     default: "gfxbudget-out"
@@ -120,8 +132,22 @@ runs:
         GFXBUDGET_SYMBOLS: ${{ inputs.symbols }}
         GFXBUDGET_HISTORY: ${{ inputs.history }}
         GFXBUDGET_HISTORY_BRANCH: ${{ inputs.history-branch }}
+        GFXBUDGET_TARGET_BRANCH: ${{ inputs.target-branch }}
         GFXBUDGET_RECORD: ${{ inputs.record }}
         GFXBUDGET_TREND: ${{ inputs.trend }}
+        GFXBUDGET_BISECT: ${{ inputs.bisect }}
+        GFXBUDGET_FETCH: ${{ inputs.fetch }}
+        GFXBUDGET_COMMENT: ${{ inputs.comment }}
         GFXBUDGET_OUT: ${{ inputs.out }}
         GFXBUDGET_FAIL: ${{ inputs.fail }}
       run: exec "$GITHUB_ACTION_PATH/gfxbudget-ci"
+
+    # A step of its own, so that neither gfxbudget nor the game has the token in its environment.
+    - name: Comment on the pull request
+      if: ${{ !cancelled() && inputs.comment == 'true' }}
+      shell: bash
+      env:
+        GFXBUDGET_TOKEN: ${{ inputs.token }}
+        GFXBUDGET_SUMMARY: ${{ steps.gate.outputs.summary }}
+        GFXBUDGET_COMMENT_KEY: ${{ github.workflow }} ${{ github.job }} ${{ toJSON(matrix) }} ${{ inputs.budget }} ${{ inputs.out }}
+      run: exec "$GITHUB_ACTION_PATH/github-comment"

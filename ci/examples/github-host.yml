@@ -6,6 +6,8 @@ on: pull_request
 
 permissions:
   contents: read
+  # For the comment below.
+  # pull-requests: write
 
 concurrency:
   group: gfxbudget-host-${{ github.ref }}
@@ -31,6 +33,9 @@ jobs:
           build: build/linux
           # Without this, only the budgets are checked.
           baseline-build: build/linux-base
+          target-branch: ${{ github.base_ref }}
+          # Keeps the summary in one comment on the pull request.
+          # comment: true
 
       - if: always()
         uses: actions/upload-artifact@v4

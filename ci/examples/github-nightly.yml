@@ -52,11 +52,14 @@ jobs:
           apk: build/game.apk
           shard: ${{ matrix.shard }}/${{ strategy.job-total }}
           history-branch: gfxbudget-history
+          # Or, in place of the branch, a server that many jobs share:
+          # history: postgresql://gfxbudget@db.example.com/gfxbudget
           # The next job gives the verdict.
           fail: false
           # farm: farm.yaml
         # env:
         #   STF_TOKEN: ${{ secrets.STF_TOKEN }}
+        #   PGPASSWORD: ${{ secrets.GFXBUDGET_HISTORY_PASSWORD }}
 
       - if: always()
         uses: actions/upload-artifact@v4
@@ -73,6 +76,7 @@ jobs:
     permissions:
       contents: write
     outputs:
+      verdict: ${{ steps.gate.outputs.verdict }}
       trend: ${{ steps.gate.outputs.trend }}
     steps:
       - uses: actions/checkout@v4
@@ -87,8 +91,12 @@ jobs:
           budget: skyforge.yaml
           captures: shards/*
           history-branch: gfxbudget-history
+          # Or, in place of the branch, a server that many jobs share:
+          # history: postgresql://gfxbudget@db.example.com/gfxbudget
           record: true
           trend: gfxbudget-trend
+        # env:
+        #   PGPASSWORD: ${{ secrets.GFXBUDGET_HISTORY_PASSWORD }}
 
       - if: always()
         uses: actions/upload-artifact@v4
@@ -99,6 +107,40 @@ jobs:
         uses: actions/upload-pages-artifact@v3
         with:
           path: gfxbudget-trend
+
+  # Finds the commit behind the night's largest new regression. To turn it on, set the repository's
+  # variable GFXBUDGET_FETCH to a command that puts the APK of $GFXBUDGET_COMMIT into the folder
+  # $GFXBUDGET_BUILD_DIR.
+  bisect:
+    needs: judge
+    if: ${{ !cancelled() && needs.judge.outputs.verdict == 'fail' && vars.GFXBUDGET_FETCH }}
+    runs-on: [self-hosted, linux]
+    timeout-minutes: 180
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - uses: actions/download-artifact@v4
+        with:
+          name: gfxbudget-report
+          path: gfxbudget-out
+
+      - uses: your-org/gfxbudget/ci@main
+        with:
+          budget: skyforge.yaml
+          devices: devices
+          bisect: gfxbudget-out/result.json
+          fetch: ${{ vars.GFXBUDGET_FETCH }}
+          out: gfxbudget-bisect
+          # farm: farm.yaml
+        # env:
+        #   STF_TOKEN: ${{ secrets.STF_TOKEN }}
+
+      - if: always()
+        uses: actions/upload-artifact@v4
+        with:
+          name: gfxbudget-bisect
+          path: gfxbudget-bisect
 
   # A Pages site may be public even when its repository is private. If yours would be, delete this
   # job: the trend report is still there as the github-pages artifact.

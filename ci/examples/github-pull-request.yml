@@ -6,6 +6,8 @@ on: pull_request
 
 permissions:
   contents: read
+  # For the comment below.
+  # pull-requests: write
 
 concurrency:
   group: gfxbudget-${{ github.ref }}
@@ -28,10 +30,17 @@ jobs:
           budget: skyforge.yaml
           devices: devices
           apk: build/game.apk
+          # Its history shows which problems the pull request only inherits.
+          target-branch: ${{ github.base_ref }}
           history-branch: gfxbudget-history
+          # Or, in place of the branch, a server that many jobs share:
+          # history: postgresql://gfxbudget@db.example.com/gfxbudget
+          # Keeps the summary in one comment on the pull request.
+          # comment: true
           # farm: farm.yaml
         # env:
         #   STF_TOKEN: ${{ secrets.STF_TOKEN }}
+        #   PGPASSWORD: ${{ secrets.GFXBUDGET_HISTORY_PASSWORD }}
 
       - if: always()
         uses: actions/upload-artifact@v4

@@ -87,6 +87,17 @@ def programs_on_path(folder: Path) -> dict[str, str]:
     return {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
 
 
+def note_arguments_of(name: str, folder: Path, real: object = "true") -> dict[str, str]:
+    """A PATH on which the program first adds its arguments, each with a NUL, to `arguments`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / name).unlink(missing_ok=True)
+    (folder / name).write_text(
+        f'#!/bin/sh\nprintf "%s\\0" "$@" >>"{folder}/arguments"\nexec "{real}" "$@"\n'
+    )
+    (folder / name).chmod(0o755)
+    return {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
+
+
 def needs_git_checkout() -> None:
     if not (ROOT / ".git").exists():
         needs.missing("a git checkout")

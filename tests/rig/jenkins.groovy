@@ -5,7 +5,8 @@ import groovy.json.JsonOutput
 
 class Pipeline {
     Map build = [result: 'SUCCESS', messages: [], archived: [], junit: [], credentials: []]
-    Map variables = [:]
+    List declared = []
+    Map env = new HashMap(System.getenv())
     File folder = new File('.')
 
     void within(Closure body) {
@@ -17,13 +18,32 @@ class Pipeline {
     void agent(Closure ignored) {}
     void options(Closure ignored) {}
     void triggers(Closure ignored) {}
-    void environment(Closure body) { variables.with(body) }
-    void stage(String name, Closure body) { within(body) }
     void steps(Closure body) { within(body) }
     void script(Closure body) { within(body) }
     void post(Closure body) { within(body) }
     void always(Closure body) { within(body) }
+    void failure(Closure body) { if (build.result == 'FAILURE') within(body) }
     Map string(Map binding) { binding }
+
+    // Any other name in the block is a variable to set.
+    void environment(Closure body) {
+        def block = new Expando(env: env, credentials: { "secret of $it" })
+        block.with(body)
+        def names = block.properties.keySet() - ['env', 'credentials']
+        names.each { env[it] = block[it].toString() }
+        declared += names
+    }
+
+    // What a stage's environment block sets ends with the stage.
+    void stage(String name, Closure body) {
+        def outer = declared
+        try {
+            within(body)
+        } finally {
+            (declared - outer).each { env.remove(it) }
+            declared = outer
+        }
+    }
 
     void stages(Closure body) {
         try {
@@ -35,7 +55,7 @@ class Pipeline {
     }
 
     void withCredentials(List<Map> bindings, Closure body) {
-        bindings.each { variables[it.variable] = "secret of $it.credentialsId".toString() }
+        bindings.each { env[it.variable] = "secret of $it.credentialsId".toString() }
         build.credentials += bindings*.variable
         within(body)
     }
@@ -58,7 +78,7 @@ class Pipeline {
 
     int sh(Map step) {
         def shell = new ProcessBuilder('sh', '-ec', step.script).redirectErrorStream(true)
-        shell.directory(folder).environment().putAll(variables)
+        shell.directory(folder).environment().putAll(env)
         def process = shell.start()
         System.err << process.inputStream.text
         int status = process.waitFor()

@@ -9,10 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from rig import ci
+from rig import ci, needs
 from rig.ci import git
 from rig.phone import Phone
 from rig.product import Outcome, environment, gfxbudget
+from rig.reports import HOSTILE
 
 
 class Job:
@@ -108,6 +109,11 @@ def test_wrong_usage_always_fails_and_leaves_no_earlier_report(job):
         ({"captures": "", "devices": "oppo-r15"}, "DEVICE"),
         ({"history": "history.db", "history_branch": "history"}, "HISTORY"),
         ({"trend": "trend"}, "TREND"),
+        ({"fetch": "true"}, "FETCH"),
+        ({"bisect": "result.json"}, "BISECT"),
+        ({"bisect": "result.json", "fetch": "true"}, "CAPTURES"),
+        ({"bisect": "result.json", "fetch": "true", "record": "true"}, "RECORD"),
+        ({"comment": "yes"}, "COMMENT"),
     ],
 )
 def test_a_setting_that_would_do_nothing_is_refused(job, settings, named):
@@ -143,6 +149,13 @@ def test_nights_are_kept_on_a_branch_that_pull_requests_only_read(job):
     assert "no history yet" not in job.run(0, history_branch="history", record="true").err
     assert job.recorded_commits() == {"one", "two"}
     assert git("rev-list", "--count", "history", cwd=job.origin) == "1"
+
+
+def test_a_run_with_a_target_branch_is_a_pull_request(job):
+    job.run(0, history="history.db", record="true", target_branch="release/1.4")
+    result = json.loads((job.folder / job.outputs["result"]).read_text())
+    assert result["target_branch"] == "release/1.4"
+    assert not (job.folder / "history.db").exists()
 
 
 def test_a_branch_with_other_files_is_never_replaced(job):
@@ -194,3 +207,67 @@ def test_the_launcher_is_passed_on_and_only_for_capturing(job):
     assert "GFXBUDGET_PRODUCER is for capturing" in job.run(2, producer="absent").text
     outcome = job.run(2, captures="", device="", devices="oppo-r15", producer="absent")
     assert "--producer: there is no file 'absent'" in outcome.text
+
+
+BISECT = {
+    "captures": "",
+    "device": "",
+    "devices": "devices",
+    "bisect": "night.json",
+    "fetch": "get",
+}
+
+
+def regression(scene: str, value: float, level: float = 100, **more: object) -> dict:
+    """A scene of result.json."""
+    check = {"metric": "fps", "verdict": "fail", "value": value, "baseline": {"level": level}}
+    check |= {"origin": "new", "last_good_commit": "aaaa", "bisect_command": "touch ran"}
+    return {"device": "phone", "scene": scene, "checks": [check | more]}
+
+
+def flags_of_bisect(job: Job, scenes: list[dict], **settings: object) -> dict[str, str]:
+    needs.program("jq")
+    noted = job.folder.parent / "bin/arguments"
+    ci.note_arguments_of("gfxbudget", noted.parent)
+    noted.write_text("")
+    (job.folder / "night.json").write_text(json.dumps({"commit": "bbbb", "results": scenes}))
+    job.run(0, **BISECT | settings)
+    words = noted.read_bytes().decode().split("\0")[1:-1]
+    return dict(zip(words[::2], words[1::2], strict=True))
+
+
+def test_the_largest_new_regression_is_bisected_and_its_names_stay_text(job):
+    name = f"$(touch ran) `touch ran` * {HOSTILE}"
+    others = [
+        regression("inherited", 900, origin="inherited"),
+        regression("suspect", 900, verdict="warn"),
+        regression("over budget", 900, last_good_commit=None),
+        regression("same commit", 900, last_good_commit="bbbb"),
+        regression("quarantined", 900) | {"quarantine": {"reason": "flaky"}},
+    ]
+    assert not flags_of_bisect(job, others)
+    scenes = [*others, regression(name, 70, **{"pass": name}), regression("small", 120)]
+    assert flags_of_bisect(job, scenes, farm="farm.yaml") == {
+        "--good": "aaaa",
+        "--bad": "bbbb",
+        "--device": "phone",
+        "--scene": name,
+        "--metric": "fps",
+        "--pass": name,
+        "--budget": "skyforge.yaml",
+        "--fetch": "get",
+        "--devices": "devices",
+        "--farm": "farm.yaml",
+        "--out": "gfxbudget-out",
+    }
+    assert not (job.folder / "ran").exists()
+    flags = flags_of_bisect(job, scenes, scene="small")
+    assert flags["--scene"] == "small" and "--pass" not in flags
+    assert flags_of_bisect(job, [regression("from 0", 1, level=0), *scenes])["--scene"] == "from 0"
+
+
+@pytest.mark.parametrize("text", [None, "", "{}", '{"results": ['])
+def test_a_file_that_is_no_result_is_not_taken_for_a_night_without_regressions(job, text):
+    if text is not None:
+        (job.folder / "night.json").write_text(text)
+    assert "must name a result.json" in job.run(2, **BISECT).err

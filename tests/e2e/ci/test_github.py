@@ -1,5 +1,6 @@
 """The action under act, the example workflows under actionlint, and GitHub's limits."""
 
+import contextlib
 import json
 import re
 import shutil
@@ -8,6 +9,7 @@ from pathlib import Path
 import yaml
 
 from rig import ci, needs
+from rig.github import TOKEN, GitHub
 from rig.product import ROOT, gfxbudget
 from rig.reports import Input, check, steady
 from rig.workload import Workload
@@ -34,16 +36,20 @@ jobs:
 """
 
 
-def act(folder: Path, inputs: dict, env: dict, expect: int) -> list[dict]:
+def act(
+    folder: Path, inputs: dict, env: dict, expect: int, *flags: str, workflow: str = WORKFLOW
+) -> list[dict]:
     """The entries of act's log."""
-    workflow = WORKFLOW.replace("INPUTS", json.dumps(inputs))
+    workflow = workflow.replace("INPUTS", json.dumps(inputs))
     (folder / ".github/workflows").mkdir(parents=True)
     (folder / ".github/workflows/gate.yml").write_text(workflow)
     ci.git("init", cwd=folder)
     ci.git("add", ".", cwd=folder)
     ci.git("commit", "-m", "The game", cwd=folder)
     env = env | {"ACT_DISABLE_VERSION_CHECK": 1, "HOME": folder.parent}
-    log = ci.shell(needs.program("act"), *ACT_FLAGS.split(), cwd=folder, env=env, expect=expect)
+    log = ci.shell(
+        needs.program("act"), *ACT_FLAGS.split(), *flags, cwd=folder, env=env, expect=expect
+    )
     return [json.loads(line) for line in log.text.splitlines() if line.startswith("{")]
 
 
@@ -80,6 +86,26 @@ def test_the_action_fails_at_the_budgets_line(tmp_path):
     assert error["arg"].startswith("overdraw is 3: 1 (50%) over") and "\n1. " in error["arg"]
 
 
+def test_the_action_comments_after_a_failure_too(tmp_path):
+    game = ci.write_title(tmp_path / "game")
+    shutil.copytree(ROOT / "ci", game / "gfxbudget/ci")
+    (game / "event.json").write_text('{"pull_request": {"number": 7}}')
+    inputs = {"budget": "skyforge.yaml", "device": "oppo-r15", "captures": "heavy.csv"}
+    inputs |= {"install": False, "comment": True}
+    with contextlib.closing(GitHub()) as github:
+        flags = ["--eventpath", "event.json", "--secret", f"GITHUB_TOKEN={TOKEN}"]
+        flags += ["--env", f"GITHUB_API_URL={github.url}", "--env", "GITHUB_REPOSITORY=studio/sky"]
+        # An act that ignored the mock's address stops here, before anything is sent.
+        guard = f'      - run: test "$GITHUB_API_URL" = {github.url}\n      - id: gate'
+        env = ci.programs_on_path(tmp_path / "bin")
+        log = act(
+            game, inputs, env, 1, *flags, workflow=WORKFLOW.replace("      - id: gate", guard)
+        )
+    (comment,) = github.comments
+    assert issued(log, "summary")[0]["content"].strip() in comment["body"]
+    assert "FAIL Skyforge" in comment["body"] and not issued(log, "warning")
+
+
 def test_the_workflows_pass_actionlint_against_the_actions_inputs(tmp_path):
     gfxbudget(
         "init", tmp_path, "--ci", "github", "--device", "host", "--device", "pixel-6", expect=0
@@ -89,9 +115,10 @@ def test_the_workflows_pass_actionlint_against_the_actions_inputs(tmp_path):
     workflows = list((tmp_path / ".github/workflows").iterdir())
     assert len(workflows) == 3
     ci.shell(needs.program("actionlint"), cwd=tmp_path)
-    # It knows the inputs and outputs of a local action only.
+    # It knows the inputs and outputs of a local action only. The optional lines are turned on.
     for path in workflows:
-        path.write_text(path.read_text().replace("your-org/gfxbudget/ci@main", "./ci"))
+        text = path.read_text().replace("your-org/gfxbudget/ci@main", "./ci")
+        path.write_text(re.sub(r"(?m)^( +)# ( *[a-zA-Z_-]+:( \S+| \$.*)?)$", r"\1\2", text))
     ci.shell(needs.program("actionlint"), cwd=tmp_path)
     workflows[0].write_text(workflows[0].read_text().replace("budget: ", "budgets: "))
     assert "budgets" in ci.shell(needs.program("actionlint"), cwd=tmp_path, expect=1).out
@@ -101,11 +128,14 @@ def test_inputs_reach_the_shell_only_as_documented_variables():
     action = yaml.safe_load((ROOT / "ci/action.yml").read_text())
     steps = action["runs"]["steps"]
     assert not any("${{" in step["run"] for step in steps)
-    script, manual = (ROOT / "ci/gfxbudget-ci").read_text(), (ROOT / "docs/ci.md").read_text()
+    gate, comment = steps[-2:]
+    manual = (ROOT / "docs/ci.md").read_text()
     for name in action["inputs"].keys() - {"install"}:
+        step, script = (comment, "github-comment") if name == "token" else (gate, "gfxbudget-ci")
         variable = "GFXBUDGET_" + name.upper().replace("-", "_")
-        assert steps[-1]["env"][variable] == f"${{{{ inputs.{name} }}}}"
-        assert f"${{{variable}:" in script
+        assert step["env"][variable] == f"${{{{ inputs.{name} }}}}"
+        assert re.search(rf"\b{variable}\b", (ROOT / "ci" / script).read_text())
+    assert "token" not in str(gate)
     assert all(f"`{name}`" in manual for name in [*action["inputs"], *action["outputs"]])
 
 
