@@ -28,7 +28,7 @@ static double upper_tail(double t, size_t freedom)
     return freedom < 2 ? 1 : (1 - student_coverage(t, freedom - freedom % 2)) / 2;
 }
 
-bool exceeds_noise(const struct sample_summary *summary, double excess, struct running_mean a,
+bool exceeds_noise(const struct range_summary *summary, double excess, struct running_mean a,
                    struct running_mean b)
 {
     if (excess <= rounding * fmax(fabs(running_mean_value(a)), fabs(running_mean_value(b))))
@@ -40,7 +40,7 @@ bool exceeds_noise(const struct sample_summary *summary, double excess, struct r
 struct summing {
     const struct commit_sample *samples;
     size_t count;
-    struct sample_summary summary;
+    struct range_summary summary;
     size_t farthest;        /* the sample whose removal would take most from the squares */
     double farthest_square; /* how much */
 };
@@ -53,7 +53,7 @@ static bool is_kept(const struct summing *summing, size_t index)
 /* Works out the means and the noise of the samples that are not marked as outliers. */
 static void fit(struct summing *summing)
 {
-    struct sample_summary *summary = &summing->summary;
+    struct range_summary *summary = &summing->summary;
     const struct commit_sample *samples = summing->samples;
     for (size_t i = 0; i < summing->count; i++)
         summary->commits[samples[i].commit].mean = (struct running_mean){0};
@@ -100,7 +100,7 @@ static bool is_unique(const struct summing *summing, size_t index)
  */
 static void leave_out_outliers(struct summing *summing, struct arena *arena)
 {
-    struct sample_summary *summary = &summing->summary;
+    struct range_summary *summary = &summing->summary;
     size_t most = summary->captures / CAPTURES_PER_OUTLIER;
     size_t *removed = arena_calloc(arena, most, sizeof *removed);
     size_t removed_count = 0;
@@ -125,11 +125,11 @@ static void leave_out_outliers(struct summing *summing, struct arena *arena)
     }
 }
 
-struct sample_summary samples_summarize(const struct commit_sample *samples, size_t count,
-                                        size_t commit_count, struct arena *arena)
+struct range_summary samples_summarize(const struct commit_sample *samples, size_t count,
+                                       size_t commit_count, struct arena *arena)
 {
     struct summing summing = {.samples = samples, .count = count};
-    struct sample_summary *summary = &summing.summary;
+    struct range_summary *summary = &summing.summary;
     summary->commits = arena_calloc(arena, commit_count, sizeof *summary->commits);
     summary->is_outlier = arena_calloc(arena, count, sizeof *summary->is_outlier);
     for (size_t i = 0; i < count; i++) {

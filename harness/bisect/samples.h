@@ -27,7 +27,7 @@ struct commit_summary {
     bool needs_tiebreak; /* two captures disagree, and either may be the outlier */
 };
 
-struct sample_summary {
+struct range_summary {
     struct commit_summary *commits;
     bool *is_outlier; /* for each sample */
     double noise;     /* the standard deviation between captures of one build */
@@ -35,8 +35,8 @@ struct sample_summary {
     size_t captures;
 };
 
-struct sample_summary samples_summarize(const struct commit_sample *samples, size_t count,
-                                        size_t commit_count, struct arena *arena);
+struct range_summary samples_summarize(const struct commit_sample *samples, size_t count,
+                                       size_t commit_count, struct arena *arena);
 
 double running_mean_value(struct running_mean mean);
 struct running_mean running_mean_join(struct running_mean a, struct running_mean b);
@@ -44,7 +44,7 @@ struct running_mean running_mean_join(struct running_mean a, struct running_mean
  * Student's t-test. `excess` is the part of a difference between the two means that is to be
  * explained; the result is true if noise gives one so large less than once in 200 times.
  */
-bool exceeds_noise(const struct sample_summary *summary, double excess, struct running_mean a,
+bool exceeds_noise(const struct range_summary *summary, double excess, struct running_mean a,
                    struct running_mean b);
 
 #endif

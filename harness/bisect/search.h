@@ -49,7 +49,7 @@ struct search_step {
     struct commit_span candidates; /* the narrowest span that is shown to hold the change */
     struct commit_span others[2];  /* beside a step, where the figure changes too */
     size_t other_count;
-    struct sample_summary summary;
+    struct range_summary summary;
 };
 
 struct search_step search_next(const struct search *search, struct arena *arena);

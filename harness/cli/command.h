@@ -56,6 +56,7 @@ struct command {
     const struct flag *const *flags;
     const char *const *examples;
     const struct out_folder *out_folder; /* NULL where --out is absent or names a file */
+    const char *const *own_reports; /* globs for its verdicts there, if not those of report.h */
     bool handles_signals; /* SIGINT and SIGTERM cancel the token instead of ending the program */
     /* On false, main prints the error and takes the exit code from its kind. */
     bool (*run)(const struct invocation *call, enum exit_code *code, struct error *err);

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/path_identity.h"
 #include "base/text.h"
+#include "bisect/journal.h"
 #include "capture/folder/folder.h"
 #include "cli/flags.h"
 #include "cli/protected.h"
@@ -39,6 +40,15 @@ static bool judges(const struct invocation *call)
 {
     const struct out_folder *folder = call->command->out_folder;
     return folder && folder->has_reports && !flag_given(call, folder->unused_with);
+}
+
+/* Globs for the files in its folder that tell this call's verdict. */
+static struct text_list verdict_files(const struct invocation *call)
+{
+    struct text_list patterns = judges(call) ? report_files(call->arena) : (struct text_list){0};
+    for (const char *const *own = call->command->own_reports; own && *own; own++)
+        text_list_add(&patterns, call->arena, *own);
+    return patterns;
 }
 
 static void add_matches(struct text_list *paths, const char *folder, const char *const *patterns,
@@ -78,8 +88,10 @@ static bool check_json(const struct invocation *call, const struct text_list *in
     struct text_list kept = {0};
     for (size_t i = 0; i < inputs->count; i++)
         text_list_add(&kept, call->arena, inputs->items[i]);
-    if (out_folder(call))
+    if (out_folder(call)) {
         add_matches(&kept, out_folder(call), run_folder_files, call->arena);
+        add_matches(&kept, out_folder(call), journal_files, call->arena);
+    }
 
     const char *role = protected_role(path, &kept, call->arena);
     if (!role)
@@ -126,8 +138,8 @@ static bool check_folder(const struct invocation *call, const struct text_list *
     if (!folder_exists(folder))
         text_list_add(&paths, call->arena, folder);
     add_matches(&paths, folder, call->command->out_folder->files, call->arena);
-    if (judges(call)) {
-        struct text_list reports = report_files(call->arena);
+    struct text_list reports = verdict_files(call);
+    if (reports.count > 0) {
         for (size_t i = 0; i < reports.count; i++)
             add_matches(&paths, folder, GLOBS(reports.items[i]), call->arena);
         add_matches(&paths, folder, GLOBS(STYLESHEET, SCREENSHOT_COPIES "/*/*.png"), call->arena);
@@ -142,10 +154,12 @@ static bool check_folder(const struct invocation *call, const struct text_list *
 }
 
 /* A kill may also have left one under the name that it had before its rename. */
-static bool remove_reports(const char *folder, const struct text_list *inputs, struct arena *arena,
+static bool remove_reports(const struct invocation *call, const struct text_list *inputs,
                            struct error *err)
 {
-    struct text_list patterns = report_files(arena);
+    const char *folder = out_folder(call);
+    struct arena *arena = call->arena;
+    struct text_list patterns = verdict_files(call);
     struct text_list paths = {0};
     for (size_t i = 0; i < patterns.count; i++)
         add_matches(&paths, folder,
@@ -166,7 +180,7 @@ static bool claim_folder(const struct invocation *call, const struct text_list *
         return false;
     if (!call->out_lock->held)
         return error_usage(err, "another run is writing to '%s'; give each its own --out", folder);
-    return !judges(call) || remove_reports(folder, inputs, call->arena, err);
+    return remove_reports(call, inputs, err);
 }
 
 /* A link is emptied, not removed: it may be /dev/stdout. */
@@ -189,7 +203,7 @@ bool outputs_prepare(const struct invocation *call, struct error *err)
     if (folder && folder_exists(folder) && !claim_folder(call, &inputs, err))
         return false;
     return check_json(call, &inputs, err) && check_report(call, &inputs, err) &&
-           (!judges(call) || remove_earlier_json(json_path(call), err)) &&
+           (verdict_files(call).count == 0 || remove_earlier_json(json_path(call), err)) &&
            check_folder(call, &inputs, err) && check_history(call, &inputs, err);
 }
 

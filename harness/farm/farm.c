@@ -12,11 +12,6 @@ static const struct farm_ops *const farm_types[] = {
     [FARM_AWS] = &farm_aws,
 };
 
-struct variable {
-    const char *name;
-    const char *value;
-};
-
 static bool same_file(const char *a, const char *b)
 {
     return a && b ? paths_are_same(a, b) : a == b;
@@ -85,7 +80,7 @@ bool farms_open(struct farms *farms, const char *default_path, const struct prof
         const char *name = secret_variables.items[i];
         if (getenv(name))
             *ARENA_PUSH(&farms->arena, farms->secrets, farms->secret_count) =
-                (struct variable){name, arena_strdup(&farms->arena, getenv(name))};
+                (struct farm_secret){name, arena_strdup(&farms->arena, getenv(name))};
         unsetenv(name);
     }
     return true;

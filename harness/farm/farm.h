@@ -87,12 +87,18 @@ struct farm {
     struct arena arena;
 };
 
+/* A variable of the environment. */
+struct farm_secret {
+    const char *name;
+    const char *value;
+};
+
 /* The farms of one run. A zeroed struct can be released. */
 struct farms {
     struct farm **items;
     size_t count;
     struct farm **of_profile; /* in the order of the profiles */
-    struct variable *secrets;
+    struct farm_secret *secrets;
     size_t secret_count;
     struct arena arena;
 };
