@@ -6,6 +6,7 @@
 
 #include "base/id_map.h"
 #include "base/memory.h"
+#include "base/sorted.h"
 #include "base/text.h"
 #include "config/keys.h"
 #include "config/names.h"
@@ -36,6 +37,12 @@ static bool is_after(struct position a, struct position b)
     return a.line != b.line ? a.line > b.line : a.column > b.column;
 }
 
+static bool starts_by(const void *member, const void *place)
+{
+    return !is_after(((const struct yaml_node *)member)->key->position,
+                     *(const struct position *)place);
+}
+
 /* A limit knows where its key stands. The last key before that place leads towards it. */
 static const struct yaml_node *find_node(const struct budget *budget, struct position place,
                                          struct text_list *keys, struct arena *arena)
@@ -44,10 +51,9 @@ static const struct yaml_node *find_node(const struct budget *budget, struct pos
     while (!text_equal(node->position.file, place.file))
         node++;
     do {
-        const struct yaml_node *end = node->items + node->count;
-        node = node->items;
-        while (node + 1 < end && !is_after(node[1].key->position, place))
-            node++;
+        node = &node->items[sorted_count_before(node->items, node->count, sizeof *node, starts_by,
+                                                &place) -
+                            1];
         text_list_add(keys, arena, node->key->text);
     } while (!position_equal(node->key->position, place));
     return node;

@@ -50,6 +50,7 @@ static struct optional propose(const struct trend_series *series, const struct m
     return (struct optional){series->runs >= GATE_LEAST_RUNS && isfinite(limit), limit};
 }
 
+/* In one load, since each takes round trips to a server. */
 static void count_failures(struct proposal *proposals, size_t count, struct history *history)
 {
     struct series *recent = xcalloc(count, sizeof *recent);
@@ -75,7 +76,6 @@ static bool propose_for_cell(struct tuning *tuning, const struct trend_cell *cel
                              struct arena *arena, struct error *err)
 {
     struct device_limits limits;
-    size_t first = tuning->proposal_count;
     if (!device_limits_resolve(&limits, tuning->profiles, cell->key, arena, err))
         return false;
     for (const struct trend_series *series = cell->series; series < cell->series + cell->count;
@@ -91,8 +91,6 @@ static bool propose_for_cell(struct tuning *tuning, const struct trend_cell *cel
             .current = certain ? limit_bound(limit) : (struct optional){0},
             .proposed = propose(series, limit->key.metric, tuning->options.headroom)};
     }
-    count_failures(tuning->proposals + first, tuning->proposal_count - first,
-                   tuning->trend->history);
     return true;
 }
 
@@ -103,5 +101,6 @@ bool tuning_propose(struct tuning *tuning, struct arena *arena, struct error *er
     for (size_t i = 0; i < trend->cell_count; i++)
         if (!propose_for_cell(tuning, &trend->cells[i], arena, err))
             return false;
+    count_failures(tuning->proposals, tuning->proposal_count, trend->history);
     return history_ok(trend->history, err);
 }
