@@ -181,7 +181,7 @@ def test_tiers_need_a_profile(studio):
     text = "budgets: {{overdraw: 4, fps: {}}}\ndevices: {{low: {{budgets: {{overdraw: {}}}}}}}\n"
     assert studio.written(text.format(30, 3)) == text.format(45, 3)
     assert "the profile of phone is needed (--devices)" in studio.said
-    profile = studio.budget(gfxbudget("devices", "oppo-r15", expect=0).out, "test_phone.yaml")
+    profile = studio.budget(gfxbudget("devices", "oppo-r15", expect=0).out, "phone.yaml")
     assert yaml.safe_load(profile.read_text())["tier"] == "low"
     assert studio.written(text.format(30, 3), "--devices", profile) == text.format(45, 2.2)
 
