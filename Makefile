@@ -8,7 +8,7 @@ CFLAGS ?= -O2 -g
 PYTHON ?= /usr/bin/python3
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/gfxbudget/tools/bin
 
-PACKAGES := yaml-0.1 libcjson libcurl sqlite3 zlib libzstd expat libzip libelf libpng
+PACKAGES := yaml-0.1 libcjson libcurl sqlite3 libpq zlib libzstd expat libzip libelf libpng
 LANGUAGE := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -pthread -Iharness \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
 # The C++ runtime demangles function names. Naming its file spares the build a C++ compiler.
@@ -51,7 +51,7 @@ $(BUILD)/gfxbudget: $(CLI_OBJECTS) $(ARCHIVE)
 
 # The Android target alone. It travels to AWS Device Farm's hosts with the libraries it links.
 $(BUILD)/gfxbudget-agent: $(AGENT_OBJECTS) $(ARCHIVE)
-	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^ $(filter-out -lcurl -lsqlite3,$(LIBRARIES))
+	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^ $(filter-out -lcurl -lsqlite3 -lpq,$(LIBRARIES))
 
 # It is loaded into games, so it links the C library alone and takes no sanitizer.
 TRACER_FLAGS = $(filter-out -fsanitize=%,$(CFLAGS)) -fPIC -fvisibility=hidden -pthread

@@ -5,6 +5,15 @@
 #include "base/nearest.h"
 #include "base/text.h"
 #include "cli/flags.h"
+#include "history/location.h"
+
+/* A history's URL may hold a password, and any error could quote a word that is out of place. */
+static bool check_for_password(const char *word, struct error *err)
+{
+    const char *equals = strchr(word, '=');
+    const char *value = equals && !history_resembles_url(word) ? equals + 1 : word;
+    return !history_resembles_url(value) || history_check_location(value, err);
+}
 
 /* How many of the words spell the name; 0 when they do not. */
 static int words_naming(const char *name, int count, char **words)
@@ -26,8 +35,9 @@ const struct command *arguments_find_command(int count, char **words, int *used,
             return *command;
         nearest_offer(&nearest, (*command)->name);
     }
-    error_usage(err, "unknown command '%s'%s", words[0],
-                nearest_hint(&nearest, "; see 'gfxbudget --help'"));
+    if (check_for_password(words[0], err))
+        error_usage(err, "unknown command '%s'%s", words[0],
+                    nearest_hint(&nearest, "; see 'gfxbudget --help'"));
     return NULL;
 }
 
@@ -113,5 +123,9 @@ bool arguments_parse(struct invocation *call, int count, char **words, struct er
         else if (!take_flag(call, count, words, &at, ok ? err : &later))
             ok = false;
     }
+    for (int at = 0; at < count; at++)
+        ok &= check_for_password(words[at], err);
+    if (flag_given(call, &flag_history))
+        ok &= history_check_location(flag_text(call, &flag_history), err);
     return ok && (flag_given(call, &flag_help) || check_complete(call, err));
 }

@@ -86,6 +86,19 @@ struct optional column_real(struct database *db, int column)
     return db->ops->real(db, column);
 }
 
+bool store_may_wait(struct database *db, double *since)
+{
+    if (*since == 0)
+        *since = monotonic_seconds();
+    if (cancel_requested(db->cancel))
+        return error_set(&db->failure, "interrupted while waiting for the history '%s'", db->name);
+    return monotonic_seconds() - *since < db->timeout_s ||
+           error_set(&db->failure,
+                     "the history '%s' was locked or did not answer for %g s; "
+                     "GFXBUDGET_HISTORY_TIMEOUT sets how long to wait",
+                     db->name, db->timeout_s);
+}
+
 /* Refusals */
 
 void database_mark_damaged(struct database *db, const char *cause)

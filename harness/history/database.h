@@ -15,6 +15,7 @@
 struct database {
     const char *name; /* the path or URL, which holds no password */
     const struct cancel *cancel;
+    double timeout_s; /* for each wait */
     const struct store_ops *ops;
     void *store;
     struct error failure;

@@ -3,14 +3,39 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "history/location.h"
 #include "history/state.h"
 #include "history/store.h"
 
-struct history *history_open(const char *path, unsigned access, struct error *err)
+/* An import of years of nights holds the lock for minutes. */
+enum { DEFAULT_TIMEOUT_S = 600 };
+
+static bool read_timeout(double *seconds, struct error *err)
 {
+    const char *text = getenv("GFXBUDGET_HISTORY_TIMEOUT");
+    *seconds = DEFAULT_TIMEOUT_S;
+    return !text || !*text || (quantity_parse(text, UNIT_SECONDS, seconds, err) && *seconds > 0) ||
+           error_usage(err, "GFXBUDGET_HISTORY_TIMEOUT must be a time such as '30 s', not '%s'",
+                       text);
+}
+
+struct history *history_open(const char *location, unsigned access, struct error *err)
+{
+    return history_open_cancellable(location, access, NULL, err);
+}
+
+struct history *history_open_cancellable(const char *location, unsigned access,
+                                         const struct cancel *cancel, struct error *err)
+{
+    double timeout_s = 0;
+    if (!history_check_location(location, err) || !read_timeout(&timeout_s, err))
+        return NULL;
     struct history *history = xcalloc(1, sizeof *history);
-    history->db.name = path;
-    sqlite_open(&history->db, access);
+    history->db = (struct database){.name = location, .cancel = cancel, .timeout_s = timeout_s};
+    if (history_is_url(location))
+        postgres_open(&history->db, access);
+    else
+        sqlite_open(&history->db, access);
     if (history_ok(history, err))
         return history;
     history_close(history);

@@ -1,6 +1,7 @@
 #ifndef GFXBUDGET_HISTORY_HISTORY_H
 #define GFXBUDGET_HISTORY_HISTORY_H
 
+#include "base/cancel.h"
 #include "history/types.h"
 
 /*
@@ -10,8 +11,12 @@
  */
 struct history;
 
-/* NULL for a file that is damaged, foreign or of a newer format, which is left as it is. */
-struct history *history_open(const char *path, unsigned access, struct error *err);
+/* Takes a path or a URL. NULL for a history that is damaged, foreign or newer, and left as it is.
+ */
+struct history *history_open(const char *location, unsigned access, struct error *err);
+/* For a command that handles signals. The token ends any wait for a lock or a server's answer. */
+struct history *history_open_cancellable(const char *location, unsigned access,
+                                         const struct cancel *cancel, struct error *err);
 bool history_commit(struct history *history, struct error *err);
 bool history_ok(const struct history *history, struct error *err);
 /* Takes back whatever was not committed. The history may be NULL. */

@@ -70,3 +70,23 @@ const struct migration migrations[HISTORY_FORMAT] = {
                "CREATE TEMP VIEW conditions AS SELECT *, 0 AS quarantined FROM main.conditions;"
                "CREATE TEMP VIEW series AS SELECT *, '' AS pass FROM main.series"},
 };
+
+/* The collation "C" compares bytes, as SQLite does. Ids are given by the writer. */
+#define NAME " TEXT COLLATE \"C\" NOT NULL"
+const char postgres_tables[] =
+    "CREATE TABLE gfxbudget (history_format INTEGER PRIMARY KEY); INSERT INTO gfxbudget VALUES (2);"
+    "CREATE TABLE runs (id INTEGER PRIMARY KEY, title" NAME ", branch" NAME ","
+    " date BIGINT NOT NULL, commit_id" NAME ", url" NAME ","
+    " UNIQUE (title, branch, date, commit_id));"
+    "CREATE TABLE series (id INTEGER PRIMARY KEY, title" NAME ", branch" NAME ", device" NAME ","
+    " scene" NAME ", metric" NAME ", unit" NAME ", worse" NAME ", pass" NAME " DEFAULT '',"
+    " UNIQUE (device, scene, pass, metric, title, branch));"
+    "CREATE TABLE conditions (id INTEGER PRIMARY KEY, serial" NAME ", os_build" NAME ","
+    " driver" NAME ", throttled INTEGER NOT NULL, mode INTEGER NOT NULL, gated INTEGER NOT NULL,"
+    " min FLOAT8, max FLOAT8, regressed_from FLOAT8, quarantined INTEGER NOT NULL DEFAULT 0);"
+    "CREATE INDEX conditions_by_value ON conditions (serial, os_build, driver,"
+    " (ARRAY[min, max, regressed_from]));"
+    "CREATE TABLE points (series INTEGER NOT NULL, date BIGINT NOT NULL, run INTEGER NOT NULL,"
+    " value FLOAT8 NOT NULL, conditions INTEGER NOT NULL, limit_is_auto INTEGER NOT NULL DEFAULT 0,"
+    " PRIMARY KEY (series, date, run))";
+_Static_assert(HISTORY_FORMAT == 2, "PostgreSQL's tables need a migration too");

@@ -13,6 +13,8 @@ struct migration {
 
 /* By the file's format, which is 0 for a blank one. */
 extern const struct migration migrations[HISTORY_FORMAT];
+/* Makes the same tables in PostgreSQL, in the newest format. */
+extern const char postgres_tables[];
 
 /*
  * Format 1 and the CSV hold only a limit's number. It counts as `auto` if the bound nearer to the

@@ -7,15 +7,13 @@
 #include "base/memory.h"
 #include "history/migrations.h"
 
-/* An import of years of nights holds the lock for minutes. */
-enum { LOCK_WAIT_MS = 10 * 60 * 1000 };
-
 struct sqlite_store {
     sqlite3 *connection;
     struct id_map statements; /* by the address of their SQL */
     sqlite3_stmt *query;      /* NULL between queries */
     const struct sql_batch *batch;
     size_t tuple;
+    double waiting_since;
 };
 
 static struct sqlite_store *store_of(const struct database *db)
@@ -192,6 +190,15 @@ static void call_limit_looks_auto(sqlite3_context *call, int count, sqlite3_valu
                                               optional_from(values[2]), optional_from(values[3])));
 }
 
+static int wait_for_lock(void *context, int tries)
+{
+    struct database *db = context;
+    if (tries == 0)
+        store_of(db)->waiting_since = 0;
+    sqlite3_sleep(tries < CANCEL_POLL_MS ? tries + 1 : CANCEL_POLL_MS);
+    return store_may_wait(db, &store_of(db)->waiting_since);
+}
+
 bool sqlite_connect(struct database *db, const char *file, bool may_create)
 {
     if (db->ops)
@@ -202,7 +209,7 @@ bool sqlite_connect(struct database *db, const char *file, bool may_create)
     /* Even a reader opens for writing where it may, to undo what a killed writer left. */
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (may_create ? SQLITE_OPEN_CREATE : 0);
     return succeeded(db, sqlite3_open_v2(file, &store->connection, flags, NULL)) &&
-           succeeded(db, sqlite3_busy_timeout(store->connection, LOCK_WAIT_MS)) &&
+           succeeded(db, sqlite3_busy_handler(store->connection, wait_for_lock, db)) &&
            succeeded(db,
                      sqlite3_create_function(store->connection, "limit_looks_auto", 4, SQLITE_UTF8,
                                              NULL, call_limit_looks_auto, NULL, NULL));

@@ -21,8 +21,15 @@ struct store_ops {
 
 /* Each begins the one transaction, in which the tables are those of the newest format. */
 void sqlite_open(struct database *db, unsigned access);
+void postgres_open(struct database *db, unsigned access);
 /* A history without runs, which is stored nowhere. */
 bool sqlite_open_empty(struct database *db);
+
+/*
+ * Whether a wait for a lock or an answer may go on; if not, the database fails. `since` is 0 at the
+ * wait's start.
+ */
+bool store_may_wait(struct database *db, double *since);
 
 /* These fail the database, in the same words for both stores, and return false. */
 bool store_refuse_foreign(struct database *db);

@@ -10,8 +10,8 @@
 
 enum history_access {
     HISTORY_READ = 0,
-    HISTORY_WRITE = 1,     /* creates a missing file, and begins the one transaction */
-    HISTORY_OR_EMPTY = 2,  /* a missing file reads as empty, and is not created */
+    HISTORY_WRITE = 1,     /* creates a missing history, and begins the one transaction */
+    HISTORY_OR_EMPTY = 2,  /* a missing history reads as empty, and is not created */
     HISTORY_VERIFY = 4,    /* looks for damage in all of the file, however large it is */
     HISTORY_NOT_BLANK = 8, /* refuses a file of 0 bytes, which otherwise reads as empty */
     HISTORY_EXISTING = 16, /* with HISTORY_WRITE: refuses a missing history */

@@ -18,6 +18,7 @@ from rig.farms.studio import open_studio, stf_server  # noqa: E402, F401
 from rig.host import host  # noqa: E402, F401
 from rig.phone.bench import bench  # noqa: E402, F401
 from rig.product import gfxbudget  # noqa: E402
+from rig.stores import postgres, store, stores  # noqa: E402, F401
 from rig.tracer import display  # noqa: E402, F401
 
 

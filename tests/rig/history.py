@@ -63,9 +63,9 @@ def regression(result: dict, metric: str = "overdraw") -> dict:
 class History:
     """Each seeded value and each check is a night of its own, with commits "c1", "c2" and on."""
 
-    def __init__(self, folder: Path, device: str = "phone") -> None:
+    def __init__(self, folder: Path, device: str = "phone", location: object = None) -> None:
         self.folder, self.device = folder, device
-        self.path = folder / "history.db"
+        self.path = location or folder / "history.db"
         self.budget = {"title": "Skyforge", "budgets": {"overdraw": "watch"}}
         self.night = 0
 

@@ -9,7 +9,18 @@ import pytest
 from rig.product import SHARED, TOOLS
 
 # `pytest --quick` leaves out a test when it asks for one of these. Every phone and farm needs adb.
-SLOW_PROGRAMS = {"adb", "node", "make", "act", "groovy", "javac", "mcs", "chromium", "Xvfb"}
+SLOW_PROGRAMS = {
+    "adb",
+    "node",
+    "make",
+    "act",
+    "groovy",
+    "javac",
+    "mcs",
+    "chromium",
+    "Xvfb",
+    "initdb",
+}
 LEFT_OUT = "--quick leaves out the tests that need"
 quick = False
 

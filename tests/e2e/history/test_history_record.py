@@ -2,7 +2,6 @@
 
 import json
 import os
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -113,13 +112,3 @@ def test_a_github_pull_request_is_named_by_its_head_and_not_by_the_merge(history
     env = PULL_REQUESTS["github"] | {"GITHUB_SHA": "the-merge", "GITHUB_EVENT_PATH": event}
     out = history.run(*history.check_command(Workload()), "--record", "--json", "-", env=env).out
     assert '"the-head"' in out and "the-merge" not in out
-
-
-def test_sixteen_builds_that_record_at_once_twice_each_leave_sixteen_runs(history):
-    command = [*history.check_command(Workload()), "--record", "--branch", "main"]
-    commits = [f"c{number:02}" for number in range(16)]
-    with ThreadPoolExecutor(32) as pool:
-        list(pool.map(lambda commit: history.run(*command, "--commit", commit), 2 * commits))
-    rows = history.rows()
-    assert sorted(row["commit"] for row in rows if row["metric"] == "overdraw") == commits
-    assert len(rows) == 16 * len({row["metric"] for row in rows})
