@@ -114,19 +114,30 @@ static void lookup_release(struct id_lookup *lookup)
 
 static struct history_run stored_run(struct history *history, struct history_run run)
 {
+    run.title = spelling_to_store(title_spellings(history, run.title), run.title);
     run.branch = history_branch_named(history, run.title, run.branch);
     return run;
 }
 
 static struct series_name stored_series(struct history *history, struct series_name name)
 {
+    name.title = spelling_to_store(title_spellings(history, name.title), name.title);
+    name.key.device =
+        spelling_to_store(device_spellings(history, name.key.device), name.key.device);
     name.branch = history_branch_named(history, name.title, name.branch);
     return name;
 }
 
 int64_t history_find_run(struct history *history, const struct history_run *run)
 {
-    return database_ask(&history->db, runs_table.find, RUN_VALUES(*run));
+    struct history_run spelled = *run;
+    int64_t id = 0;
+    for (const struct spelling *title = title_spellings(history, run->title); title && !id;
+         title = title->older) {
+        spelled.title = title->text;
+        id = database_ask(&history->db, runs_table.find, RUN_VALUES(spelled));
+    }
+    return id;
 }
 
 void history_add_runs(struct history *history, const struct history_run *runs, size_t count)

@@ -47,7 +47,7 @@ const char *history_branch_named(struct history *history, const char *title, con
     const char *plain = branch_plain_name(ref);
     for (size_t i = 0; i < history->spelling_count; i++) {
         const struct history_branch *stored = &history->spellings[i];
-        if ((!title || !*stored->title || text_equal(stored->title, title)) &&
+        if ((!title || !*stored->title || names_match(stored->title, title)) &&
             text_equal(branch_plain_name(stored->name), plain))
             return stored->name;
     }
@@ -57,10 +57,11 @@ const char *history_branch_named(struct history *history, const char *title, con
 const char *history_main_branch(struct history *history, const char *title)
 {
     struct database *db = &history->db;
-    database_query(
-        db,
-        "SELECT branch FROM runs WHERE title IN (?1, '') GROUP BY title, branch"
-        " ORDER BY branch IN ('main', 'master') DESC, title DESC, count(*) DESC, branch LIMIT 1",
-        SQL_VALUES(SQL_TEXT(title)));
+    database_query(db,
+                   "SELECT branch FROM runs WHERE " OF_TITLE(
+                       "?1") " GROUP BY title='', branch"
+                             " ORDER BY branch IN ('main', 'master') DESC, title='', count(*) "
+                             "DESC, branch LIMIT 1",
+                   SQL_VALUES(SQL_FOLDED(history, title)));
     return database_step(db) ? column_text(db, 0, &db->arena) : "";
 }

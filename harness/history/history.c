@@ -61,10 +61,20 @@ void history_close(struct history *history)
         return;
     database_release(&history->db);
     references_release(&history->references);
+    spellings_release(&history->titles);
+    spellings_release(&history->devices);
     free(history);
 }
 
 const char *history_name(const struct history *history)
 {
     return history->db.name;
+}
+
+struct history *history_open_scratch(const char *name)
+{
+    struct history *history = xcalloc(1, sizeof *history);
+    history->db.name = name;
+    sqlite_open_empty(&history->db);
+    return history;
 }

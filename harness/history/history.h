@@ -23,6 +23,8 @@ bool history_ok(const struct history *history, struct error *err);
 void history_close(struct history *history);
 /* Whether the file is a history, of any format and damaged or not. It only reads the header. */
 bool history_is_file(const char *path);
+/* An empty history that takes values and is stored nowhere. */
+struct history *history_open_scratch(const char *name);
 /* What messages call it. */
 const char *history_name(const struct history *history);
 
@@ -45,7 +47,10 @@ struct row_counts {
     size_t first_conflict; /* an index into the rows */
 };
 
-/* NULL text is stored as "", and a branch under the name that history_branch_named gives. */
+/*
+ * NULL text is stored as "", and a branch under the name that history_branch_named gives. Here and
+ * in every call, a title or device stands for all its stored spellings, as names_match compares.
+ */
 struct row_counts history_add(struct history *history, const struct history_row *rows,
                               size_t count);
 
@@ -66,7 +71,10 @@ struct series_filter {
     bool comparable; /* none throttled or quarantined, or of another mode or host driver */
 };
 
-/* Without points, sorted by title, branch, device, scene, pass and metric. NULL takes all. */
+/*
+ * Without points, sorted by title, branch, device, scene, pass and metric. NULL takes all. A device
+ * is in its newest spelling.
+ */
 struct series *history_list(struct history *history, const char *title, const char *branch,
                             size_t *count);
 /* Fills the points of series that have a name and none yet. series_release frees them. */
@@ -109,7 +117,7 @@ const char *branch_plain_name(const char *ref);
 const char *history_branch_named(struct history *history, const char *title, const char *ref);
 /* "main" or "master" where the title has such runs, or else the branch with the most. */
 const char *history_main_branch(struct history *history, const char *title);
-/* Sorted, and without "". */
+/* Sorted, each in its newest spelling, and without "". */
 struct text_list history_titles(struct history *history);
 struct device_dates history_device_dates(struct history *history, const char *title,
                                          const char *branch);

@@ -1,39 +1,101 @@
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "history/state.h"
 
-/*
- * A series without a title or branch is listed only if no fuller name takes its rows in. Where one
- * without a title and one without a branch both stand for a name, the older describes it.
- */
-static const char list_sql[] =
-    "SELECT CASE WHEN ?1=1 THEN title ELSE ?2 END, CASE WHEN ?3=1 THEN branch ELSE ?4 END,"
-    " device, scene, pass, metric, unit, worse FROM series AS s WHERE " IN_SCOPE
-    " AND (title!='' AND branch!='' OR NOT EXISTS ("
-    "  SELECT 1 FROM series WHERE device=s.device AND scene=s.scene AND pass=s.pass"
-    "  AND metric=s.metric AND id!=s.id AND s.title IN (title, '') AND s.branch IN (branch, '')"
-    "  AND " IN_SCOPE ")) ORDER BY 1, 2, 3, 4, 5, 6, id";
+struct listed {
+    struct series_name name;
+    size_t age; /* its place among the stored series */
+};
 
-static bool same_name(const struct series_name *a, const struct series_name *b)
+static int by_name(const void *left, const void *right)
 {
-    return text_equal(a->metric, b->metric) && text_equal(a->key.pass, b->key.pass) &&
-           text_equal(a->key.scene, b->key.scene) && text_equal(a->key.device, b->key.device) &&
-           text_equal(a->branch, b->branch) && text_equal(a->title, b->title);
+    const struct listed *a = left;
+    const struct listed *b = right;
+    int order = series_name_compare(&a->name, &b->name);
+    return order ? order : (a->age > b->age) - (a->age < b->age);
 }
 
+/* Leaves out title and branch. */
+static int by_key(const void *left, const void *right)
+{
+    struct series_name a = ((const struct listed *)left)->name;
+    struct series_name b = ((const struct listed *)right)->name;
+    a.title = a.branch = b.title = b.branch = "";
+    return series_name_compare(&a, &b);
+}
+
+/* Whether a fuller name among those of the same key takes in the rows of this one. */
+static bool is_taken_in(const struct series_name *name, const struct listed *same_key, size_t count)
+{
+    for (size_t i = 0; (!*name->title || !*name->branch) && i < count; i++) {
+        const struct series_name *other = &same_key[i].name;
+        if ((!*name->title || text_equal(name->title, other->title)) &&
+            (!*name->branch || text_equal(name->branch, other->branch)) &&
+            series_name_compare(name, other) != 0)
+            return true;
+    }
+    return false;
+}
+
+/* Sorted by_key, and in the newest spellings. The caller frees them. */
+static struct listed *read_in_scope(struct history *history, const char *title, const char *branch,
+                                    size_t *count)
+{
+    struct database *db = &history->db;
+    struct listed *stored = NULL;
+    database_query(db,
+                   "SELECT title, branch, device, scene, pass, metric, unit, worse FROM series"
+                   " WHERE " IN_SCOPE " ORDER BY id",
+                   SCOPE(history, title, branch));
+    for (size_t age = 0; database_step(db); age++)
+        *ARRAY_PUSH(stored, *count) = (struct listed){series_name_read(db, &db->arena), age};
+    for (size_t i = 0; i < *count; i++) {
+        struct series_name *name = &stored[i].name;
+        name->title = title_spellings(history, name->title)->text;
+        name->key.device = device_spellings(history, name->key.device)->text;
+    }
+    if (stored)
+        qsort(stored, *count, sizeof *stored, by_key);
+    return stored;
+}
+
+/*
+ * A series without a title or branch is listed only if no fuller name takes its rows in. Where
+ * several stand for one name, the oldest describes it.
+ */
 struct series *history_list(struct history *history, const char *title, const char *branch,
                             size_t *count)
 {
-    struct database *db = &history->db;
+    size_t stored_count = 0;
+    size_t kept_count = 0;
+    struct listed *stored = read_in_scope(history, title, branch, &stored_count);
+    struct listed *kept = xcalloc(stored_count, sizeof *kept);
+    struct arena *arena = &history->db.arena;
+    title = arena_strdup(arena, title);
+    branch = arena_strdup(arena, branch);
+    for (size_t i = 0, first = 0, end = 0; i < stored_count; i++) {
+        if (i == end)
+            for (first = i; end < stored_count && by_key(&stored[first], &stored[end]) == 0;)
+                end++;
+        if (is_taken_in(&stored[i].name, &stored[first], end - first))
+            continue;
+        struct listed *listed = &kept[kept_count++];
+        *listed = stored[i];
+        listed->name.title = title ? title : listed->name.title;
+        listed->name.branch = branch ? branch : listed->name.branch;
+    }
+    qsort(kept, kept_count, sizeof *kept, by_name);
+
     struct series *list = NULL;
     *count = 0;
-    database_query(db, list_sql, SCOPE(title, branch));
-    while (database_step(db)) {
-        struct series_name name = series_name_read(db, &db->arena);
-        if (!list || !same_name(&name, &list[*count - 1].name))
-            ARENA_PUSH(&db->arena, list, *count)->name = name;
-    }
+    for (size_t i = 0; i < kept_count; i++)
+        if (i == 0 || series_name_compare(&kept[i - 1].name, &kept[i].name) != 0)
+            ARENA_PUSH(arena, list, *count)->name = kept[i].name;
+    free(stored);
+    free(kept);
     return list;
 }
 
@@ -49,8 +111,13 @@ static struct text_list read_texts(struct database *db, const char *sql,
 
 struct text_list history_titles(struct history *history)
 {
-    return read_texts(&history->db,
-                      "SELECT DISTINCT title FROM runs WHERE title!='' ORDER BY title", NULL);
+    struct text_list titles = {0};
+    struct text_list stored = read_texts(
+        &history->db, "SELECT DISTINCT title FROM runs WHERE title!='' ORDER BY title", NULL);
+    for (size_t i = 0; i < stored.count; i++)
+        if (text_equal(stored.items[i], title_spellings(history, stored.items[i])->text))
+            text_list_add(&titles, &history->db.arena, stored.items[i]);
+    return titles;
 }
 
 struct text_list history_host_drivers(struct history *history)
@@ -94,29 +161,39 @@ int64_t history_newest_date(struct history *history, const struct history_run *r
 {
     return database_ask(&history->db,
                         "SELECT coalesce(max(date), ?1) FROM runs"
-                        " WHERE title IN (?2, '') AND branch IN (?3, '') AND date<=?4",
-                        SQL_VALUES(SQL_INTEGER(INT64_MIN), SQL_TEXT(run->title),
+                        " WHERE " OF_TITLE("?2") " AND branch IN (?3, '') AND date<=?4",
+                        SQL_VALUES(SQL_INTEGER(INT64_MIN), SQL_FOLDED(history, run->title),
                                    SQL_TEXT(run->branch), SQL_INTEGER(until)));
 }
 
 /* A device is the host if the newest point of its oldest series says so. */
 static const char device_dates_sql[] =
-    "SELECT began FROM (SELECT device, min((SELECT min(date) FROM points WHERE series=s.id))"
-    "  AS began FROM series AS s WHERE title IN (?1, '') AND branch IN (?2, '') GROUP BY device)"
-    " AS d WHERE (SELECT (SELECT (SELECT mode FROM conditions AS c WHERE c.id=p.conditions)"
-    "   FROM points AS p WHERE series=s.id ORDER BY date DESC, run DESC LIMIT 1)"
-    "  FROM series AS s WHERE device=d.device AND title IN (?1, '') AND branch IN (?2, '')"
-    "  AND (SELECT min(date) FROM points WHERE series=s.id)=d.began"
-    "  ORDER BY scene, pass, metric, title, branch LIMIT 1)!=?3 ORDER BY device";
+    "SELECT began, device FROM (SELECT device, min((SELECT min(date) FROM points WHERE "
+    "series=s.id))"
+    "  AS began FROM series AS s WHERE " OF_TITLE(
+        "?1") " AND branch IN (?2, '') GROUP BY device)"
+              " AS d WHERE (SELECT (SELECT (SELECT mode FROM conditions AS c WHERE "
+              "c.id=p.conditions)"
+              "   FROM points AS p WHERE series=s.id ORDER BY date DESC, run DESC LIMIT 1)"
+              "  FROM series AS s WHERE device=d.device AND " OF_TITLE(
+                  "?1") " AND branch IN (?2, '')"
+                        "  AND (SELECT min(date) FROM points WHERE series=s.id)=d.began"
+                        "  ORDER BY scene, pass, metric, title, branch LIMIT 1)!=?3 ORDER BY "
+                        "began, device";
 
 struct device_dates history_device_dates(struct history *history, const char *title,
                                          const char *branch)
 {
     struct database *db = &history->db;
     struct device_dates dates = {0};
-    database_query(db, device_dates_sql,
-                   SQL_VALUES(SQL_TEXT(title), SQL_TEXT(branch), SQL_INTEGER(MODE_HOST)));
-    while (database_step(db))
-        *ARENA_PUSH(&db->arena, dates.items, dates.count) = column_integer(db, 0);
+    database_query(
+        db, device_dates_sql,
+        SQL_VALUES(SQL_FOLDED(history, title), SQL_TEXT(branch), SQL_INTEGER(MODE_HOST)));
+    struct text_list devices = {0};
+    while (database_step(db)) {
+        text_list_add_once(&devices, &db->arena, name_folded(column_text(db, 1, NULL), &db->arena));
+        if (devices.count > dates.count)
+            *ARENA_PUSH(&db->arena, dates.items, dates.count) = column_integer(db, 0);
+    }
     return dates;
 }

@@ -72,6 +72,7 @@ static int newest_first(const void *left, const void *right)
 struct source {
     struct series *series;
     int64_t id;
+    int64_t fullness; /* of its name: a title counts for more than a branch */
     bool is_pending;
     struct point *points; /* as read, newest first */
     size_t count;
@@ -82,27 +83,51 @@ struct sources {
     size_t count;
 };
 
+/* Of two spellings, the one that was begun later comes first. */
+static int fullest_first(const void *left, const void *right)
+{
+    const struct source *a = left;
+    const struct source *b = right;
+    if (a->series != b->series)
+        return a->series < b->series ? -1 : 1;
+    if (a->fullness != b->fullness)
+        return a->fullness > b->fullness ? -1 : 1;
+    return (a->id < b->id) - (a->id > b->id);
+}
+
 static struct sources find_sources(struct history *history, struct series *series, size_t count)
 {
     struct database *db = &history->db;
     struct sql_batch names = {.width = 6};
+    struct arena arena = {0};
     for (size_t i = 0; i < count; i++) {
         const struct series_name *name = &series[i].name;
-        sql_batch_add(&names, i,
-                      SQL_VALUES(SQL_TEXT(name->title), SQL_TEXT(name->branch),
-                                 SQL_TEXT(name->key.device), SQL_TEXT(name->key.scene),
-                                 SQL_TEXT(name->key.pass), SQL_TEXT(name->metric)));
+        const char *title = name_folded(name->title, &arena);
+        for (const struct spelling *device = device_spellings(history, name->key.device); device;
+             device = device->older)
+            sql_batch_add(&names, i,
+                          SQL_VALUES(SQL_TEXT(title), SQL_TEXT(name->branch),
+                                     SQL_TEXT(device->text), SQL_TEXT(name->key.scene),
+                                     SQL_TEXT(name->key.pass), SQL_TEXT(name->metric)));
     }
-    database_query_each(db,
-                        "SELECT id FROM series WHERE title IN (?1, '') AND branch IN (?2, '')"
-                        " AND device=?3 AND scene=?4 AND pass=?5 AND metric=?6"
-                        " ORDER BY title DESC, branch DESC",
-                        &names);
+    database_query_each(
+        db,
+        "SELECT id, CASE title WHEN '' THEN 0 ELSE 2 END + CASE branch WHEN '' THEN 0 ELSE 1 END"
+        " FROM series WHERE " OF_TITLE(
+            "?1") " AND branch IN (?2, '')"
+                  " AND device=?3 AND scene=?4 AND pass=?5 AND metric=?6",
+        &names);
     struct sources sources = {0};
     while (database_step(db))
-        *ARRAY_PUSH(sources.items, sources.count) = (struct source){
-            .series = &series[database_tag(db)], .id = column_integer(db, 0), .is_pending = true};
+        *ARRAY_PUSH(sources.items, sources.count) =
+            (struct source){.series = &series[database_tag(db)],
+                            .id = column_integer(db, 0),
+                            .fullness = column_integer(db, 1),
+                            .is_pending = true};
     sql_batch_release(&names);
+    arena_release(&arena);
+    if (sources.count)
+        qsort(sources.items, sources.count, sizeof *sources.items, fullest_first);
     return sources;
 }
 

@@ -83,3 +83,17 @@ struct series_name series_name_read(struct database *db, struct arena *arena)
         series_name_describe(&name);
     return name;
 }
+
+int series_name_compare(const struct series_name *a, const struct series_name *b)
+{
+    const char *parts[][2] = {{a->title, b->title},
+                              {a->branch, b->branch},
+                              {a->key.device, b->key.device},
+                              {a->key.scene, b->key.scene},
+                              {a->key.pass ? a->key.pass : "", b->key.pass ? b->key.pass : ""},
+                              {a->metric, b->metric}};
+    int order = 0;
+    for (size_t i = 0; !order && i < ARRAY_LENGTH(parts); i++)
+        order = strcmp(parts[i][0], parts[i][1]);
+    return order;
+}
