@@ -1,15 +1,16 @@
+#include <stdlib.h>
+
 #include "base/file.h"
+#include "base/memory.h"
 #include "history/csv.h"
 #include "history/csv_rows.h"
 #include "history/run_order.h"
 
-enum { BATCH_ROWS = 512 };
-
 struct importer {
     const struct import_request *request;
     struct csv_rows table;
-    struct history_row rows[BATCH_ROWS];
-    size_t lines[BATCH_ROWS];
+    struct history_row *rows; /* one batch */
+    size_t *lines;
     size_t count;
     struct run_order runs;
 };
@@ -25,7 +26,7 @@ static bool read_batch(struct importer *importer, struct error *err)
     struct csv_rows *table = &importer->table;
     bool found = true;
     arena_release(&table->row_arena);
-    for (importer->count = 0; importer->count < BATCH_ROWS; importer->count++) {
+    for (importer->count = 0; importer->count < HISTORY_BATCH_ROWS; importer->count++) {
         if (!csv_rows_next(table, &importer->rows[importer->count], &found, err) || !found)
             break;
         importer->lines[importer->count] = table->csv.line;
@@ -51,7 +52,7 @@ static bool add_rows(struct importer *importer, struct history *history, struct 
                      struct error *err)
 {
     bool ok = csv_rows_rewind(&importer->table, err);
-    for (importer->count = BATCH_ROWS; ok && importer->count == BATCH_ROWS;) {
+    for (importer->count = HISTORY_BATCH_ROWS; ok && importer->count == HISTORY_BATCH_ROWS;) {
         ok = read_batch(importer, err);
         for (size_t i = 0; !history && i < importer->count; i++)
             run_order_add(&importer->runs, &importer->rows[i].run);
@@ -111,6 +112,8 @@ bool history_import(const struct import_request *request, struct import_outcome 
                     struct arena *arena, struct error *err)
 {
     struct importer importer = {.request = request,
+                                .rows = xcalloc(HISTORY_BATCH_ROWS, sizeof *importer.rows),
+                                .lines = xcalloc(HISTORY_BATCH_ROWS, sizeof *importer.lines),
                                 .table = {.title = request->title,
                                           .branch = request->branch,
                                           .metrics.own = request->own_metrics}};
@@ -124,6 +127,8 @@ bool history_import(const struct import_request *request, struct import_outcome 
               store(&importer, &outcome->totals, err);
     if (ok)
         add_remarks(outcome, &importer, arena);
+    free(importer.rows);
+    free(importer.lines);
     run_order_release(&importer.runs);
     csv_rows_release(&importer.table);
     stream_release(&stream);

@@ -182,13 +182,14 @@ def test_an_export_to_a_full_disk_is_an_error(history):
 
 
 def test_the_first_fault_of_a_long_file_is_named_and_nothing_is_added(history):
-    """The rows are added in batches of some hundreds."""
-    rows = [("2026-03-04", "a1", "r15", f"scene-{n}", "fps", 60) for n in range(1200)]
-    history.load(history.table(rows[:1]))
-    faults = [(*rows[700][:-1], 30), (*rows[0][:-1], "fast")]
-    said = history.load(history.table(rows + faults), expect=2).err
-    assert "line 1202: an earlier line" in said and len(history.rows()) == 1
-    assert "1023 new, 1 there already" in history.load(history.table(rows[:1024])).out
+    """The rows are added in batches of 65,536, here 256 on each of 256 lines."""
+    columns = (*COLUMNS[:4], *(f"cost_{n}" for n in range(256)))
+    rows = [("2026-03-04", f"a{n}", "r15", "cave", *[60] * 256) for n in range(257)]
+    history.load(history.table(rows[:1], columns))
+    faults = [(*rows[200][:-1], 30), (*rows[0][:-1], "fast")]
+    said = history.load(history.table(rows + faults, columns), expect=2).err
+    assert "line 259: an earlier line" in said and len(history.rows()) == 256
+    assert "65280 new, 256 there already" in history.load(history.table(rows[:256], columns)).out
 
 
 def test_a_teams_metric_of_the_first_release_keeps_its_spelling_and_has_no_unit(tmp_path):
