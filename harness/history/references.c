@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#define SELECT_RUNS "SELECT id, title, branch, date, commit_id, url FROM runs"
 #define SELECT_CONDITIONS                                                                          \
     "SELECT id, serial, os_build, driver, throttled, mode, gated, min, max, regressed_from,"       \
     " quarantined FROM conditions"
@@ -39,6 +38,16 @@ struct point references_read_point(struct references *references, struct databas
     return (struct point){value, run, &pair[column_integer(db, first + 3) != 0]};
 }
 
+struct history_run history_run_read(struct database *db)
+{
+    return (struct history_run){.id = column_integer(db, 0),
+                                .title = column_text(db, 1, &db->arena),
+                                .branch = column_text(db, 2, &db->arena),
+                                .date = column_integer(db, 3),
+                                .commit = column_text(db, 4, &db->arena),
+                                .url = column_text(db, 5, &db->arena)};
+}
+
 /* Each of these reads the rows of a started query, and counts them. */
 static size_t read_runs(struct references *references, struct database *db)
 {
@@ -46,12 +55,7 @@ static size_t read_runs(struct references *references, struct database *db)
     for (; database_step(db); count++) {
         int64_t id = column_integer(db, 0);
         struct history_run *run = find_or_add(&references->runs, id, sizeof *run, NULL, &db->arena);
-        *run = (struct history_run){.id = id,
-                                    .title = column_text(db, 1, &db->arena),
-                                    .branch = column_text(db, 2, &db->arena),
-                                    .date = column_integer(db, 3),
-                                    .commit = column_text(db, 4, &db->arena),
-                                    .url = column_text(db, 5, &db->arena)};
+        *run = history_run_read(db);
     }
     return count;
 }

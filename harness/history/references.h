@@ -11,6 +11,10 @@ struct references {
     struct sql_batch unread_conditions;
 };
 
+#define SELECT_RUNS "SELECT id, title, branch, date, commit_id, url FROM runs"
+/* From a row of SELECT_RUNS. */
+struct history_run history_run_read(struct database *db);
+
 #define POINT_COLUMNS "value, run, conditions, limit_is_auto"
 
 /*
