@@ -4,100 +4,79 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/statistics.h"
 
-static const double default_min_change = 0.05;
-/* A series that jumps like this in over a tenth of its runs would warn all the time. */
-static const double frequent_spike_rate = 0.1;
 /* Two counts that differ by this share of `min_change` are the same for the gate's purpose. */
 static const double repeat_tolerance = 0.1;
-
-enum {
-    /* A nearer value may be outside only because the band was estimated too narrow or too low. */
-    CLEAR_MARGINS = 2,
-    /* A rise that is not confirmed by then is within what the series does anyway. */
-    MOST_SUSPECT_RUNS = 5,
-    DRIFT_RUNS = BASELINE_RUNS / 2,
-};
-
-static void recent_values_add(struct recent_values *recent, double value, size_t capacity)
-{
-    if (recent->count == capacity)
-        memmove(recent->values, recent->values + 1, --recent->count * sizeof value);
-    recent->values[recent->count++] = value;
-}
-
-static const double *recent_values_last(const struct recent_values *recent, size_t count)
-{
-    return recent->values + recent->count - count;
-}
 
 double worse_sign(enum worse worse)
 {
     return worse == WORSE_HIGHER ? 1 : -1;
 }
 
-double gate_min_change(const struct budget *budget)
+static double min_change_of(struct gate *gate)
 {
-    return budget ? budget->min_change : default_min_change;
+    if (!gate->min_change.present)
+        gate->min_change = optional_of(budget_min_change(gate->budget, gate->name->metric));
+    return gate->min_change.value;
 }
 
-static double least_change(const struct gate *gate, double level)
+static double least_change(struct gate *gate, double level)
 {
-    return fabs(level) * gate_min_change(gate->budget);
+    return fabs(level) * min_change_of(gate);
 }
 
 static double level_of(const struct gate_baseline *baseline)
 {
-    return recent_level(baseline->runs.values, baseline->runs.count);
+    return window_level(&baseline->runs);
 }
 
-static double noise_of(const struct gate_baseline *baseline)
+static double noise_of(struct gate_baseline *baseline)
 {
     if (baseline->runs.count < GATE_LEAST_RUNS)
         return baseline->inherited_noise;
-    return recent_noise(baseline->runs.values, baseline->runs.count);
+    return window_noise(&baseline->runs);
 }
 
 /*
  * Whether most runs of a host series repeat the run before, and none of them jumped. Commits move
  * such a series now and then, so it need not be constant.
  */
-static bool is_exact(const struct gate *gate)
+static bool is_exact(struct gate *gate)
 {
-    const struct recent_values *runs = &gate->baseline.runs;
-    if (!gate->on_host || runs->count < GATE_LEAST_RUNS)
+    size_t count = window_runs(&gate->baseline.runs);
+    if (!gate->on_host || count < GATE_LEAST_RUNS)
         return gate->baseline.inherited_exact;
+    const double *values = window_last(&gate->baseline.runs, count);
     double level = level_of(&gate->baseline);
     double least = least_change(gate, level);
     size_t repeats = 0;
-    for (size_t i = 1; i < runs->count; i++) {
-        if (runs->values[i] > fmax(level, runs->values[i - 1]) + least)
+    for (size_t i = 1; i < count; i++) {
+        if (values[i] > fmax(level, values[i - 1]) + least)
             return false;
-        repeats += fabs(runs->values[i] - runs->values[i - 1]) <= repeat_tolerance * least;
+        repeats += fabs(values[i] - values[i - 1]) <= repeat_tolerance * least;
     }
-    return 2 * repeats >= runs->count - 1;
+    return 2 * repeats >= count - 1;
 }
 
-static double usual_margin(const struct gate *gate)
+static double usual_margin(struct gate *gate)
 {
     return fmax(least_change(gate, level_of(&gate->baseline)),
                 NOISE_SIGMAS * noise_of(&gate->baseline));
 }
 
 /* A small regression dips into the usual band by noise alone, so it must come halfway back. */
-double gate_margin(const struct gate *gate)
+double gate_margin(struct gate *gate)
 {
     if (!gate->failing)
         return usual_margin(gate);
     double level = level_of(&gate->baseline);
-    double step = recent_level(gate->rise.values, gate->rise.count) - level;
+    double step = window_level(&gate->rise) - level;
     return fmin(usual_margin(gate), fmax(least_change(gate, level), step / 2));
 }
 
 static void add_to_baseline(struct gate *gate, double value)
 {
-    recent_values_add(&gate->baseline.runs, value, BASELINE_RUNS);
+    window_add(&gate->baseline.runs, value);
     if (gate->baseline.runs.count >= GATE_LEAST_RUNS)
         gate->former_limit.present = false;
 }
@@ -121,14 +100,14 @@ static void restart(struct gate *gate, const double *values, size_t count)
 void gate_accept(struct gate *gate)
 {
     gate->former = gate->baseline;
-    gate->former_limit = optional_of(level_of(&gate->baseline) + usual_margin(gate));
+    gate->former_limit = optional_of(level_of(&gate->baseline) + gate_margin(gate));
     restart(gate, gate->rise.values, gate->rise.count);
 }
 
-static void record_spikes(struct gate *gate, const struct recent_values *jumps, double level)
+static void record_spikes(struct gate *gate, const struct window *jumps, double level)
 {
     for (size_t i = 0; i < jumps->count; i++)
-        spikes_add(gate->spikes, gate, percent_change(level, jumps->values[i]));
+        spikes_add(gate->spikes, gate, percent_change(level, jumps->values[i]), i + 1);
 }
 
 static void undo_restart(struct gate *gate)
@@ -162,8 +141,7 @@ static bool accept_step(const struct gate *gate, double from, double value,
 }
 
 /* The runs after an accepted step pass by its entry too, until that could be deleted. */
-static void name_accepted_baseline(const struct gate *gate, double value,
-                                   struct gate_verdict *verdict)
+static void name_accepted_baseline(struct gate *gate, double value, struct gate_verdict *verdict)
 {
     const struct gate_baseline *baseline = &gate->baseline;
     if (baseline->accepted_by &&
@@ -174,46 +152,56 @@ static void name_accepted_baseline(const struct gate *gate, double value,
     }
 }
 
-/* However spiky a series is, three values in a row well above nearly all before them are a step. */
-static bool exceeds_recent_values(const struct gate *gate, double level)
+/*
+ * If the newest value ends a step, the runs before the step become the baseline and its own runs
+ * the rise. Some of those may have been within the band, and the baseline may have held an older
+ * level.
+ */
+static bool find_step(struct gate *gate)
 {
-    if (gate->rise.count < GATE_STEP_RUNS || gate->recent.count < GATE_STEP_RUNS + 2)
+    const struct window *recent = &gate->recent;
+    struct window *runs = &gate->baseline.runs;
+    /* A step must begin well after the baseline's restart, or it may be the one that caused it. */
+    size_t since_restart = runs->count + gate->rise.count + 1;
+    if (gate->failing || since_restart < GATE_LEAST_RUNS)
         return false;
-    struct recent_values before = gate->recent;
-    before.count -= GATE_STEP_RUNS;
-    statistics_sort(before.values, before.count);
-    double ceiling = *recent_values_last(&before, 2) + least_change(gate, level);
-    for (size_t i = 1; i <= GATE_STEP_RUNS; i++)
-        if (*recent_values_last(&gate->rise, i) <= ceiling)
-            return false;
+    struct rank_step step = step_find(recent->values, recent->count,
+                                      since_restart - GATE_LEAST_RUNS, min_change_of(gate));
+    if (!step.runs)
+        return false;
+    for (size_t i = 0; i < gate->rise.count; i++)
+        window_add(runs, gate->rise.values[i]);
+    size_t end = runs->count - (step.runs - 1);
+    size_t before = end < step.before ? end : step.before;
+    *runs = window_of(runs->values + end - before, before);
+    gate->rise = window_of(window_last(recent, step.runs), step.runs - 1);
+    gate->streak = gate->rise.count;
+    gate->failing = true;
     return true;
 }
 
 static bool is_far_out(double value, const struct gate_verdict *verdict)
 {
-    return value > verdict->level + CLEAR_MARGINS * verdict->margin;
+    return value > verdict->level + SAFETY_FACTOR * verdict->margin;
 }
 
-static bool is_confirmed(const struct gate *gate, const struct gate_verdict *verdict)
+/* A longer rise is left to the ranks, as the chance of spikes in a row says little about it. */
+static bool is_unlike_spikes(const struct gate *gate, const struct gate_verdict *verdict)
 {
-    double level = verdict->level;
-    double sizes[ARRAY_LENGTH(gate->rise.values)];
-    bool clear = true;
-    for (size_t i = 0; i < gate->rise.count; i++) {
-        sizes[i] = percent_change(level, gate->rise.values[i]);
-        clear = clear && is_far_out(gate->rise.values[i], verdict);
-    }
-    if (!clear && gate->rise.count < GATE_STEP_RUNS)
+    const struct window *rise = &gate->rise;
+    double sizes[GATE_STEP_RUNS];
+    if (rise->count > GATE_STEP_RUNS)
         return false;
-    if (gate->rise.count == 1)
-        return spike_never_seen(gate->spikes, sizes[0]);
-    return exceeds_recent_values(gate, level) ||
-           spikes_rule_out(gate->spikes, gate, sizes, gate->rise.count);
+    for (size_t i = 0; i < rise->count; i++) {
+        if (rise->count < GATE_STEP_RUNS && !is_far_out(rise->values[i], verdict))
+            return false;
+        sizes[i] = percent_change(verdict->level, rise->values[i]);
+    }
+    return spikes_rule_out(gate->spikes, gate, sizes, rise->count);
 }
 
-static void end_rise_as_spikes(struct gate *gate, double level)
+static void add_rise_to_baseline(struct gate *gate)
 {
-    record_spikes(gate, &gate->rise, level);
     for (size_t i = 0; i < gate->rise.count; i++)
         add_to_baseline(gate, gate->rise.values[i]);
     end_rise(gate);
@@ -222,7 +210,7 @@ static void end_rise_as_spikes(struct gate *gate, double level)
 static enum gate_status judge_rise(struct gate *gate, double value, bool failed_before,
                                    struct gate_verdict *verdict)
 {
-    recent_values_add(&gate->rise, value, BASELINE_RUNS);
+    window_add(&gate->rise, value);
     verdict->streak = ++gate->streak;
     verdict->far_out = is_far_out(value, verdict);
     verdict->exact = is_exact(gate);
@@ -230,47 +218,67 @@ static enum gate_status judge_rise(struct gate *gate, double value, bool failed_
     gate->was_in_band = false;
     if (accept_step(gate, verdict->level, value, verdict)) {
         /* What failed before may have been worse than the entry allows. */
-        gate->rise = (struct recent_values){{value}, 1};
+        gate->rise = window_of(&value, 1);
         gate_accept(gate);
         gate->baseline.accepted_by = verdict->acceptance;
         gate->baseline.accepted_from = worse_sign(gate->name->worse) * verdict->accepted_from;
         return GATE_ACCEPTED;
     }
-    gate->failing = gate->failing || failed_before || verdict->exact || is_confirmed(gate, verdict);
+    gate->failing =
+        gate->failing || failed_before || verdict->exact || is_unlike_spikes(gate, verdict);
     if (gate->failing)
         return GATE_REGRESSED;
-    double rate = spikes_own_rate(gate->spikes, gate, percent_change(verdict->level, value));
-    if (gate->streak == MOST_SUSPECT_RUNS)
-        end_rise_as_spikes(gate, verdict->level);
-    return verdict->streak == 1 && rate > frequent_spike_rate ? GATE_SPIKY : GATE_SUSPECT;
+    double size = percent_change(verdict->level, value);
+    bool is_habit =
+        verdict->streak == 1 && spikes_own_rate(gate->spikes, gate, size) > 1.0 / RUNS_PER_SPIKE;
+    /* A rise that is not confirmed by now is within what the series does anyway. */
+    if (gate->streak == RECENT_RUNS)
+        add_rise_to_baseline(gate);
+    return is_habit ? GATE_SPIKY : GATE_SUSPECT;
 }
 
 /* From the steps between neighbours, since a drift widens any measure of spread. */
-static double run_to_run_noise(const struct recent_values *recent)
+static double run_to_run_noise(const struct window *window)
 {
+    size_t count = window_runs(window);
+    const double *values = window_last(window, count);
     double sum = 0;
-    for (size_t i = 1; i < recent->count; i++)
-        sum += fabs(recent->values[i] - recent->values[i - 1]);
-    return sum / (double)(recent->count - 1) / M_2_SQRTPI;
+    for (size_t i = 1; i < count; i++)
+        sum += fabs(values[i] - values[i - 1]);
+    return sum / (double)(count - 1) / M_2_SQRTPI;
+}
+
+/* A median is below a limit only if half of the values are, and counting is cheaper than sorting.
+ */
+static void update_best(struct gate_baseline *baseline)
+{
+    const double *values = window_last(&baseline->runs, RECENT_RUNS);
+    double best = baseline->best.present ? baseline->best.value : INFINITY;
+    size_t below = 0;
+    for (size_t i = 0; i < RECENT_RUNS; i++)
+        below += values[i] < best;
+    if (2 * below >= RECENT_RUNS)
+        baseline->best = optional_of(fmin(best, recent_level(values, RECENT_RUNS)));
 }
 
 /* Steps too small for the band enter the baseline, and could add up unseen. */
 static bool has_drifted(struct gate *gate, double value, struct gate_verdict *verdict)
 {
     struct gate_baseline *baseline = &gate->baseline;
-    if (baseline->runs.count < DRIFT_RUNS)
+    if (baseline->runs.count < RECENT_RUNS)
         return false;
-    double now = recent_level(recent_values_last(&baseline->runs, DRIFT_RUNS), DRIFT_RUNS);
-    if (!baseline->best.present || now < baseline->best.value)
-        baseline->best = optional_of(now);
+    update_best(baseline);
     double from = baseline->best.value;
+    if (value <= from + least_change(gate, from))
+        return false;
+    double now = recent_level(window_last(&baseline->runs, RECENT_RUNS), RECENT_RUNS);
     double margin =
         fmax(least_change(gate, from), NOISE_SIGMAS * run_to_run_noise(&baseline->runs));
     verdict->drifted_from = worse_sign(gate->name->worse) * from;
     return fmin(now, value) > from + margin && !accept_step(gate, from, now, verdict);
 }
 
-bool gate_stands_on_temporary_step(const struct gate *gate)
+bool gate_stands_on_temporary_step(struct gate *gate)
 {
     const struct gate_baseline *baseline = &gate->baseline;
     return baseline->accepted_by && baseline->accepted_by->until.present &&
@@ -282,7 +290,7 @@ bool gate_stands_on_temporary_step(const struct gate *gate)
 static void restart_improved(struct gate *gate)
 {
     struct gate_baseline before = gate->baseline;
-    restart(gate, recent_values_last(&gate->recent, GATE_LASTING_RUNS), GATE_LASTING_RUNS);
+    restart(gate, window_last(&gate->recent, GATE_LASTING_RUNS), GATE_LASTING_RUNS);
     gate->baseline.accepted_by = before.accepted_by;
     gate->baseline.accepted_from = before.accepted_from;
     if (!gate_stands_on_temporary_step(gate))
@@ -294,7 +302,8 @@ static enum gate_status judge_no_rise(struct gate *gate, double value, struct ga
     /* Where counts are exact, a value that has come back was a commit that was reverted. */
     bool may_be_noise = gate->failing && !is_exact(gate);
     if (!gate->failing) {
-        end_rise_as_spikes(gate, verdict->level);
+        record_spikes(gate, &gate->rise, verdict->level);
+        add_rise_to_baseline(gate);
     } else if (may_be_noise && gate->rise.count < GATE_STEP_RUNS &&
                is_far_out(gate->rise.values[0], verdict)) {
         /* The failure may have been a false alarm, so a similar jump must not fail again. */
@@ -354,12 +363,13 @@ static void end_temporary_step(struct gate *gate)
     if (!gate_stands_on_temporary_step(gate) ||
         !acceptance_has_ended(gate->baseline.accepted_by, &scope))
         return;
-    struct recent_values runs = gate->baseline.runs;
+    size_t count = window_runs(&gate->baseline.runs);
+    struct window rise = window_of(window_last(&gate->baseline.runs, count), count);
     double step = level_of(&gate->baseline) - gate->baseline.accepted_from;
-    struct recent_values rise = runs;
-    for (size_t i = 0; i < runs.count; i++)
-        runs.values[i] -= step;
-    restart(gate, runs.values, runs.count);
+    double lowered[BASELINE_RUNS];
+    for (size_t i = 0; i < count; i++)
+        lowered[i] = rise.values[i] - step;
+    restart(gate, lowered, count);
     gate->former_limit.present = false;
     /* Runs that have held the step confirm it. */
     gate->rise = rise;
@@ -370,7 +380,11 @@ static void end_temporary_step(struct gate *gate)
 struct gate_verdict gate_feed(struct gate *gate, double value, struct optional regressed_from)
 {
     value *= worse_sign(gate->name->worse);
-    recent_values_add(&gate->recent, value, ARRAY_LENGTH(gate->recent.values));
+    window_add(&gate->recent, value);
+    if (gate->former_limit.present && value <= gate->former_limit.value)
+        undo_restart(gate);
+    end_temporary_step(gate);
+    bool ends_step = find_step(gate);
     if (regressed_from.present)
         restore_baseline(gate, worse_sign(gate->name->worse) * regressed_from.value);
     if (is_learning(gate)) {
@@ -379,16 +393,13 @@ struct gate_verdict gate_feed(struct gate *gate, double value, struct optional r
         return (struct gate_verdict){GATE_LEARNING, .runs = gate->baseline.runs.count - 1};
     }
     spikes_count_value(gate->spikes);
-    if (gate->former_limit.present && value <= gate->former_limit.value)
-        undo_restart(gate);
-    end_temporary_step(gate);
 
     struct gate_verdict verdict = {.level = level_of(&gate->baseline),
-                                   .runs = gate->baseline.runs.count};
+                                   .runs = window_runs(&gate->baseline.runs)};
     verdict.margin = least_change(gate, verdict.level);
     if (fabs(value - verdict.level) > verdict.margin)
         verdict.margin = gate_margin(gate);
-    verdict.status = value > verdict.level + verdict.margin
+    verdict.status = ends_step || value > verdict.level + verdict.margin
                          ? judge_rise(gate, value, regressed_from.present, &verdict)
                          : judge_no_rise(gate, value, &verdict);
     verdict.level *= worse_sign(gate->name->worse);

@@ -2,15 +2,13 @@
 #define GFXBUDGET_GATE_GATE_H
 
 #include "gate/acceptance.h"
-#include "gate/noise.h"
 #include "gate/spikes.h"
+#include "gate/step.h"
 #include "history/types.h"
 
 /* The regression gate of one series, fed a value at a time. docs/history.md gives the method. */
 
 enum {
-    GATE_LEAST_RUNS = 5, /* the fewest whose median ignores two spikes */
-    GATE_STEP_RUNS = 3,  /* so many high values in a row can confirm a step of any size */
     /* A week of better nights is the new normal, and losing it is a regression. */
     GATE_LASTING_RUNS = 7,
     /* A sudden gain of a third is more often a scene that failed to draw than an optimisation. */
@@ -47,15 +45,9 @@ struct gate_verdict {
     double accepted_from;
 };
 
-/* The last few values, oldest first. */
-struct recent_values {
-    double values[BASELINE_RUNS + GATE_STEP_RUNS];
-    size_t count;
-};
-
 /* Within a gate, values are negated where lower is worse, so that higher always is. */
 struct gate_baseline {
-    struct recent_values runs;
+    struct window runs;
     double inherited_noise; /* serves until a restarted baseline has enough values */
     bool inherited_exact;   /* likewise */
     struct optional best;   /* the lowest level since the restart */
@@ -73,11 +65,12 @@ struct gate {
     const struct lapses *lapses;   /* may be NULL */
     const struct history_run *run; /* of the next value; may be NULL */
 
+    struct optional min_change; /* the budget's, once it was looked up */
     struct gate_baseline baseline;
     struct gate_baseline former;  /* comes back if a restart turns out to have been a spike */
     struct optional former_limit; /* the top of its band, while it can come back */
-    struct recent_values recent;  /* every value */
-    struct recent_values rise;    /* the values in a row above the band */
+    struct window recent;         /* every value */
+    struct window rise;           /* the values in a row above the band */
     size_t streak;
     size_t fall;      /* the values in a row below the band */
     bool failing;     /* a confirmed regression has not ended */
@@ -88,13 +81,11 @@ struct gate {
 struct gate_verdict gate_feed(struct gate *gate, double value, struct optional regressed_from);
 struct acceptance_scope gate_scope(const struct gate *gate);
 /* Whether the baseline is worse than it was before an entry with `until` accepted a step. */
-bool gate_stands_on_temporary_step(const struct gate *gate);
+bool gate_stands_on_temporary_step(struct gate *gate);
 /* Takes the values above the band as the new baseline. */
 void gate_accept(struct gate *gate);
 /* The half-width of the band that the next value will be compared with. */
-double gate_margin(const struct gate *gate);
-/* As a fraction. The budget may be NULL. */
-double gate_min_change(const struct budget *budget);
+double gate_margin(struct gate *gate);
 /* 1 where higher is worse, and -1 where lower is. */
 double worse_sign(enum worse worse);
 

@@ -7,7 +7,7 @@
 struct replay_cursor {
     const struct series *series;
     size_t next;
-    size_t passed_in_a_row; /* recorded runs in a row that passed, and would fail today */
+    size_t passed_in_a_row; /* runs in a row that passed when they were recorded */
 };
 
 void series_use_budget_metric(struct series_name *name, const struct budget *budget)
@@ -62,15 +62,14 @@ static void feed(struct gate *gate, struct replay_cursor *cursor, const struct p
     struct gate_verdict verdict = gate_feed(gate, point->value, point->conditions->regressed_from);
     cursor->next++;
     gate->baseline.recorded_passes += passed_when_recorded(point);
-    if (!gate->failing || !passed_when_recorded(point))
-        cursor->passed_in_a_row = 0;
+    cursor->passed_in_a_row = passed_when_recorded(point) ? cursor->passed_in_a_row + 1 : 0;
     if (verdict.status != GATE_REGRESSED)
         return;
-    cursor->passed_in_a_row += passed_when_recorded(point);
     if (alarms)
         *ARRAY_PUSH(alarms->items, alarms->count) = (struct alarm){gate->name, *point, verdict};
     /* A level that has passed for a whole baseline no longer needs its `accept` entry. */
-    if (alarms || cursor->passed_in_a_row == BASELINE_RUNS - GATE_STEP_RUNS)
+    size_t enough = BASELINE_RUNS - GATE_STEP_RUNS;
+    if (alarms || (cursor->passed_in_a_row >= enough && verdict.streak >= enough))
         gate_accept(gate);
 }
 

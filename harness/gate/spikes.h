@@ -11,6 +11,8 @@
 
 /* A quarter of a year of working nights, after which a repaired phone is trusted again. */
 enum { SPIKE_MEMORY_RUNS = 60 };
+/* The chance of a false alarm in one device's run. A farm of 30 then stays under 3%. */
+#define FALSE_ALARM_CHANCE 0.001
 
 /* A zeroed struct is empty. */
 struct spikes {
@@ -25,14 +27,18 @@ struct spikes {
 void spikes_begin_run(struct spikes *spikes, size_t series_count, size_t devices);
 /* For each value that is compared with a baseline, and so could show a spike. */
 void spikes_count_value(struct spikes *spikes);
-/* `size` is in percent of the series' level. A spike counts from the next run on. */
-void spikes_add(struct spikes *spikes, const void *series, double size);
-/* The share of the series' own recent runs that had a similar spike. */
+/*
+ * `size` is in percent of the series' level, and `length` is how many runs the spike had lasted
+ * with this value. It counts from the next run on.
+ */
+void spikes_add(struct spikes *spikes, const void *series, double size, size_t length);
+/* The share of the series' recent runs with a similar spike. A single one is chance, and gives 0.
+ */
 double spikes_own_rate(const struct spikes *spikes, const void *series, double size);
 /* Whether the device had a similar spike within SPIKE_MEMORY_RUNS. */
 bool spikes_have_similar(const struct spikes *spikes, double size);
-/* Whether the device has been without a similar spike for so long that one jump is a step. */
-bool spike_never_seen(const struct spikes *spikes, double size);
+/* The same for one series. */
+bool spikes_have_own_similar(const struct spikes *spikes, const void *series, double size);
 /* Whether jumps of these sizes in a row are too rare on this device to be spikes. */
 bool spikes_rule_out(const struct spikes *spikes, const void *series, const double *sizes,
                      size_t count);

@@ -31,6 +31,7 @@ static void use_budget(struct rig *rig, const char *more)
     assert_succeeds(budget_load(&rig->budget, path, &rig->arena, &err), err);
     assert_succeeds(path_remove(folder, &err), err);
     rig->gate.budget = &rig->budget;
+    rig->gate.min_change.present = false;
 }
 
 static void finish(struct rig *rig)
@@ -277,6 +278,63 @@ TEST(losing_a_lasting_improvement_is_a_regression)
     finish(&rig);
 }
 
+/* The runs before the fix vary so much that the band hides both the fix and its loss. */
+TEST(a_cost_that_was_fixed_and_comes_back_fails_until_it_is_fixed_again)
+{
+    struct rig rig;
+    start(&rig, "overdraw");
+    feed_around(&rig, 140, 25, 30);
+    assert_int_equal(feed_around(&rig, 100, 2, 10), GATE_STEADY);
+    assert_int_equal(feed_around(&rig, 130, 0, 2), GATE_STEADY);
+    assert_int_equal(feed(&rig, 130), GATE_REGRESSED);
+    assert_int_equal(rig.last.streak, 3);
+    for (int i = 0; i < 40; i++)
+        assert_int_equal(feed(&rig, 130), GATE_REGRESSED);
+    assert_near(rig.last.level, 100, 0.001);
+    assert_int_equal(feed_around(&rig, 100, 2, 2), GATE_STEADY);
+    finish(&rig);
+}
+
+TEST(a_step_that_was_accepted_is_not_found_again)
+{
+    struct rig rig;
+    start(&rig, "overdraw");
+    feed_around(&rig, 100, 20, 30);
+    assert_int_equal(feed_around(&rig, 150, 0, 3), GATE_REGRESSED);
+    gate_accept(&rig.gate);
+    for (int i = 0; i < 30; i++)
+        assert_int_equal(feed(&rig, 150), GATE_STEADY);
+    finish(&rig);
+}
+
+TEST(a_rise_must_outlast_the_similar_spikes_of_its_device)
+{
+    for (int length = 1; length <= 2; length++) {
+        struct rig rig;
+        start_quiet(&rig, "overdraw", 12);
+        spikes_add(&rig.spikes, &length, 30, (size_t)length);
+        feed_around(&rig, 100, 0.5, 50);
+        /* The device's other series make a spike rare. */
+        rig.spikes.values[rig.spikes.run % SPIKE_MEMORY_RUNS] += 1000;
+        assert_int_equal(feed_around(&rig, 130, 0, 2), length == 1 ? GATE_REGRESSED : GATE_SUSPECT);
+        assert_int_equal(feed(&rig, 130), GATE_REGRESSED);
+        finish(&rig);
+    }
+}
+
+TEST(a_metric_has_its_own_min_change)
+{
+    for (int own = 0; own < 2; own++) {
+        struct rig rig;
+        start(&rig, own ? "fps" : "overdraw");
+        use_budget(&rig, "regressions: {metrics: {fps: {min_change: 2%}}}");
+        feed_around(&rig, 100, 0.1, 30);
+        assert_int_equal(feed_around(&rig, own ? 97 : 103, 0, 3),
+                         own ? GATE_REGRESSED : GATE_STEADY);
+        finish(&rig);
+    }
+}
+
 TEST(a_series_of_zeros_can_regress)
 {
     struct rig rig;
@@ -346,6 +404,9 @@ RUN_TESTS(CASE(five_runs_are_needed), CASE(a_change_must_pass_both_min_change_an
           CASE(a_slow_drift_warns_and_does_not_fail),
           CASE(an_implausible_improvement_warns_and_does_not_become_the_baseline_at_once),
           CASE(losing_a_lasting_improvement_is_a_regression), CASE(a_series_of_zeros_can_regress),
-          CASE(an_exact_series_fails_each_step_at_once),
+          CASE(a_cost_that_was_fixed_and_comes_back_fails_until_it_is_fixed_again),
+          CASE(a_step_that_was_accepted_is_not_found_again),
+          CASE(a_rise_must_outlast_the_similar_spikes_of_its_device),
+          CASE(a_metric_has_its_own_min_change), CASE(an_exact_series_fails_each_step_at_once),
           CASE(a_host_series_that_varies_or_has_jumped_needs_confirming),
           CASE(a_constant_series_of_a_phone_needs_confirming))

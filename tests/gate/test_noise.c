@@ -1,8 +1,9 @@
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/statistics.h"
-#include "gate/noise.h"
+#include "gate/window.h"
 #include "support/test.h"
 
 static double noise_by_sorting(const double *values, size_t count)
@@ -30,4 +31,25 @@ TEST(the_noise_is_what_sorting_every_distance_gives)
     }
 }
 
-RUN_TESTS(CASE(the_noise_is_what_sorting_every_distance_gives))
+TEST(a_window_gives_what_sorting_its_last_values_gives)
+{
+    unsigned short seed[3] = {4, 5, 6};
+    for (size_t trial = 0; trial < 40; trial++) {
+        double values[100];
+        double steps = trial % 2 ? 1e6 : 8;
+        struct window window = {0};
+        for (size_t count = 1; count <= 100; count++) {
+            values[count - 1] = floor(steps * (erand48(seed) - 0.5));
+            window_add(&window, values[count - 1]);
+            size_t runs = count < BASELINE_RUNS ? count : BASELINE_RUNS;
+            double last[BASELINE_RUNS];
+            memcpy(last, values + count - runs, runs * sizeof *last);
+            assert_memory_equal(window_last(&window, runs), last, runs * sizeof *last);
+            assert_true(window_noise(&window) == noise_by_sorting(last, runs));
+            assert_true(window_level(&window) == statistics_median(last, runs));
+        }
+    }
+}
+
+RUN_TESTS(CASE(the_noise_is_what_sorting_every_distance_gives),
+          CASE(a_window_gives_what_sorting_its_last_values_gives))

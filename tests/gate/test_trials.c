@@ -134,6 +134,50 @@ TEST(a_step_of_ten_percent_that_failed_keeps_failing)
     assert_true(early > PHONES * METRICS / 2 && late >= early * 95 / 100);
 }
 
-RUN_TESTS(CASE(at_most_three_percent_of_unchanged_nights_fail),
+/* Gives how many series fail in 30 nights after 40, when their level is multiplied by `step`. */
+static size_t fail_among_noisy_series(double noise, double step, size_t count)
+{
+    struct series_name name = {.worse = WORSE_HIGHER};
+    struct spikes spikes = {0};
+    struct gate *gates = xcalloc(count, sizeof *gates);
+    bool *failed = xcalloc(count, sizeof *failed);
+    uint64_t seed = 7;
+    size_t failures = 0;
+    for (size_t i = 0; i < count; i++)
+        gates[i] = (struct gate){.name = &name, .spikes = &spikes};
+    for (int night = 0; night < 70; night++) {
+        spikes_begin_run(&spikes, count, PHONES);
+        for (size_t i = 0; i < count; i++) {
+            double value = (night < 40 ? 1 : step) * exp(noise * test_normal(&seed));
+            if (gate_feed(&gates[i], value, (struct optional){0}).status != GATE_REGRESSED)
+                continue;
+            failures += night >= 40 && !failed[i];
+            failed[i] |= night >= 40;
+            gate_accept(&gates[i]);
+        }
+    }
+    spikes_release(&spikes);
+    free(gates);
+    free(failed);
+    return failures;
+}
+
+TEST(a_noisy_series_that_doubles_fails_and_one_that_does_not_seldom_does)
+{
+    static const struct {
+        double noise;
+        size_t least_caught; /* in percent */
+    } rows[] = {{0.1, 100}, {0.2, 98}, {0.3, 85}, {0.4, 50}};
+    for (size_t i = 0; i < ARRAY_LENGTH(rows); i++) {
+        size_t caught = fail_among_noisy_series(rows[i].noise, 2, 200);
+        size_t for_nothing = fail_among_noisy_series(rows[i].noise, 1, 200);
+        print_message("of 200 series with %g%% noise, %zu fail if they double, and %zu if not\n",
+                      100 * rows[i].noise, caught, for_nothing);
+        assert_true(caught >= 2 * rows[i].least_caught && for_nothing <= 20);
+    }
+}
+
+RUN_TESTS(CASE(a_noisy_series_that_doubles_fails_and_one_that_does_not_seldom_does),
+          CASE(at_most_three_percent_of_unchanged_nights_fail),
           CASE(a_step_of_fifteen_percent_fails_by_the_third_night),
           CASE(a_step_of_ten_percent_that_failed_keeps_failing))
