@@ -20,11 +20,11 @@ struct optional bisection_value(const struct bisection *bisection, size_t commit
     return mean.count ? optional_of(running_mean_value(mean)) : (struct optional){0};
 }
 
-const char *bisection_failure(const struct bisection *bisection, size_t commit)
+const struct build_try *bisection_failed_try(const struct bisection *bisection, size_t commit)
 {
     for (size_t i = bisection->try_count; i-- > 0;)
         if (bisection->search.samples[i].commit == commit && bisection->tries[i].failure)
-            return bisection->tries[i].failure;
+            return &bisection->tries[i];
     return NULL;
 }
 

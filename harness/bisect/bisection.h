@@ -53,7 +53,7 @@ void bisection_conclude(struct bisection *bisection, struct arena *arena);
 
 /* The mean of a commit's captures, without outliers. */
 struct optional bisection_value(const struct bisection *bisection, size_t commit);
-/* Why the commit's latest failed try failed, or NULL. */
-const char *bisection_failure(const struct bisection *bisection, size_t commit);
+/* The commit's latest try that failed, or NULL. */
+const struct build_try *bisection_failed_try(const struct bisection *bisection, size_t commit);
 
 #endif

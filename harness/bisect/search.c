@@ -16,6 +16,8 @@ static const struct capture_counts at_end = {2, 3, 4, 12};
 static const struct capture_counts at_pivot = {1, 2, 2, 6}; /* the least is for a third level */
 static const struct capture_counts to_confirm = {1, 3, 3, 10};
 
+enum { OUTAGE_STREAK = 8 };
+
 /* How much likelier one side must be than the other, before a commit is put on it. */
 static const double decisive_odds = 100;
 /* Shares of the change between the ends. */
@@ -107,6 +109,21 @@ static size_t in_turn(struct commit_span pair, size_t from_count, size_t to_coun
 
 /* The ends */
 
+/*
+ * When everything has begun to fail, the fault may be the recorder's or the build server's, and
+ * the good end tells. Asking for ever longer streaks keeps that rare where few commits have builds.
+ */
+static bool suspects_outage(const struct search *search)
+{
+    size_t streak = 0;
+    size_t failures = 0;
+    for (size_t i = 0; i < search->sample_count; i++) {
+        streak = search->samples[i].value.present ? 0 : streak + 1;
+        failures += streak > 0;
+    }
+    return streak >= OUTAGE_STREAK && 2 * streak >= failures;
+}
+
 static bool ends_differ(struct walk *walk)
 {
     struct commit_span ends = walk->step.bracket;
@@ -116,6 +133,8 @@ static bool ends_differ(struct walk *walk)
         walk->step.commit = is_broken(good) ? ends.from : ends.to;
         return finish(walk, SEARCH_BROKEN_END);
     }
+    if (suspects_outage(walk->search))
+        return capture(walk, SEARCH_COMPARING_ENDS, ends.from);
     size_t next = in_turn(ends, good->captures, bad->captures);
     size_t fewer = commit_at(walk, next)->captures;
     if (fewer < least_captures(walk, at_end))

@@ -25,16 +25,12 @@ static bool accept_plan(struct bisect_state *state, const struct run *run, struc
 {
     const struct bisect_request *request = state->request;
     const struct plan *plan = &run->plan;
-    const struct farm *farm = run->farms.of_profile[0];
+
     struct arena *arena = state->arena;
     if (plan->job_count > 1)
         return error_usage(err, "--scene matches %zu scenes, and a search follows one",
                            plan->job_count);
-    if (!farm->ops->lease)
-        return error_usage(err,
-                           "a search needs the same phone for every capture, which %s cannot "
-                           "promise; use local adb, STF or the host",
-                           farm->name);
+
     for (size_t i = 0; i < run->farms.secret_count; i++)
         text_list_add(&state->builds.settings.hidden_variables, arena, run->farms.secrets[i].name);
     state->journal.settings =
@@ -52,6 +48,13 @@ static bool check_plan(struct bisect_state *state, struct error *err)
                       state->builds.folder);
     struct run run = {0};
     bool ok = run_prepare(&run, &request, state->arena, err) && accept_plan(state, &run, err);
+    /* This comes before whatever else such a farm has against the plan. */
+    const struct farm *farm = run.farms.of_profile ? run.farms.of_profile[0] : NULL;
+    if (farm && !farm->ops->lease)
+        ok = error_usage(err,
+                         "a search needs the same phone for every capture, which %s cannot "
+                         "promise; use local adb, STF or the host",
+                         farm->name);
     run_release(&run);
     return ok;
 }
@@ -218,7 +221,7 @@ static void take_earlier_tries(struct bisect_state *state)
                     .run = manifest_exists(run_folder_path(state, run)) ? run : NULL}};
         if (outcome.sample.commit == bisection->commits.count)
             continue;
-        if (entry->failure ? !bisection_failure(bisection, outcome.sample.commit)
+        if (entry->failure ? !bisection_failed_try(bisection, outcome.sample.commit)
                            : entry->measured && outcome.try.run && measure_again(state, &outcome))
             bisection_add(bisection, outcome.sample, outcome.try, state->arena);
     }

@@ -18,6 +18,7 @@ struct world {
     double spike_chance;
     double broken_share;
     double flaky_chance; /* that a capture of a sound build fails */
+    size_t outage_from;  /* the try from which on all fail, or 0 */
     double resolution;   /* of a coarse counter */
     enum worse worse;
     bool exact;
@@ -49,7 +50,8 @@ static size_t random_commit(uint64_t *seed, size_t count)
 static struct optional take_capture(const struct world *world, const struct trial *trial,
                                     size_t commit, uint64_t *seed)
 {
-    if (trial->broken[commit] || test_random(seed) < world->flaky_chance)
+    bool is_down = world->outage_from && trial->search.sample_count >= world->outage_from;
+    if (is_down || trial->broken[commit] || test_random(seed) < world->flaky_chance)
         return (struct optional){0};
     double risen = commit < trial->guilty ? 0 : (double)(commit - trial->guilty + 1);
     double change = world->step * fmin(1, risen / fmax(1, (double)world->ramp)) +
@@ -252,6 +254,28 @@ TEST(a_broken_end_is_tried_twice)
     }
 }
 
+TEST(an_outage_ends_the_search_before_every_commit_is_tried)
+{
+    const struct world world = {.noise = 0.01, .step = 0.1, .outage_from = 8};
+    uint64_t seed = 5;
+    struct trial trial = trial_start(&world, &seed);
+    trial_run(&trial, &world, &seed);
+    assert_int_equal(trial.step.state, SEARCH_BROKEN_END);
+    assert_true(trial.search.sample_count <= 25);
+    arena_release(&trial.arena);
+}
+
+TEST(a_long_run_of_missing_builds_costs_few_captures)
+{
+    const struct world world = {.step = 0.1, .broken_share = 1, .exact = true};
+    uint64_t seed = 6;
+    struct trial trial = trial_start(&world, &seed);
+    trial_run(&trial, &world, &seed);
+    assert_int_equal(trial.step.state, SEARCH_BLOCKED);
+    assert_true(trial.step.summary.captures <= 15);
+    arena_release(&trial.arena);
+}
+
 TEST(a_range_of_one_commit_is_still_measured)
 {
     const struct world world = {.noise = 0.001, .step = 0.1};
@@ -270,4 +294,7 @@ RUN_TESTS(CASE(a_step_of_ten_percent_is_found_in_two_percent_of_noise),
           CASE(without_a_step_no_commit_is_named), CASE(a_gradual_rise_has_no_guilty_commit),
           CASE(of_two_steps_one_is_named),
           CASE(the_larger_step_is_named_and_the_other_is_pointed_to),
-          CASE(a_broken_end_is_tried_twice), CASE(a_range_of_one_commit_is_still_measured))
+          CASE(a_broken_end_is_tried_twice),
+          CASE(an_outage_ends_the_search_before_every_commit_is_tried),
+          CASE(a_long_run_of_missing_builds_costs_few_captures),
+          CASE(a_range_of_one_commit_is_still_measured))

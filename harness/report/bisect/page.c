@@ -72,7 +72,7 @@ static void add_answer(const struct bisect_page *page)
 {
     struct buffer *out = page->out;
     const struct commit *commit = page->first_bad;
-    buffer_add_text(out, "<div class=\"card\"><div class=\"split even\"><div>\n");
+    buffer_add_text(out, "<div class=\"card scene\"><div class=\"split even\"><div>\n");
     if (commit) {
         markup_printf(out, "<h3><bdi>%s</bdi></h3>\n<p>", commit->subject);
         add_hash(page, commit);
@@ -91,15 +91,27 @@ static void add_answer(const struct bisect_page *page)
     buffer_add_text(out, "</div></div>\n");
 }
 
-/* Starts a row with the commit's place, hash, subject and author. */
-static void begin_row(const struct bisect_page *page, size_t place)
+static void begin_table(const struct bisect_page *page, const char *const *headings)
+{
+    buffer_add_text(page->out, "<div class=\"rows\">");
+    html_table_begin(page->out, headings);
+}
+
+static void end_table(const struct bisect_page *page)
+{
+    html_table_end(page->out);
+    buffer_add_text(page->out, "</div>\n");
+}
+
+/* Starts a row with a cell for the commit. */
+static void begin_row(const struct bisect_page *page, size_t place, const char *remark)
 {
     const struct commit *commit = &page->bisection->commits.items[place];
-    markup_printf(page->out, "<tr%s><td align=\"right\">%zu</td><td>",
-                  commit == page->first_bad ? " bgcolor=#fdebea" : "", place);
+    markup_printf(page->out, "<tr bgcolor=\"%s\"><td><small>%zu</small> ",
+                  commit == page->first_bad ? html_tint(VERDICT_FAIL) : "#ffffff", place);
     add_hash(page, commit);
-    markup_printf(page->out, " <bdi>%s</bdi> <small><bdi>%s</bdi></small></td>", commit->subject,
-                  commit->author);
+    markup_printf(page->out, " <bdi>%s</bdi> <small><bdi>%s</bdi>%s%s</small></td>",
+                  commit->subject, commit->author, *remark ? " · " : "", remark);
 }
 
 static void add_candidates(const struct bisect_page *page)
@@ -113,13 +125,13 @@ static void add_candidates(const struct bisect_page *page)
              repository_range_url(bisection->repo_url, commits[span.from].id, commits[span.to].id,
                                   page->arena));
     buffer_add_text(page->out, "</h3></summary>\n");
-    html_table_begin(page->out, HTML_HEADINGS(">#", "Commit", ">Date"));
+    begin_table(page, HTML_HEADINGS("Commit", ">Date"));
     for (size_t i = span.from + 1; i <= span.to; i++) {
-        begin_row(page, i);
+        begin_row(page, i, "");
         markup_printf(page->out, "<td align=\"right\">%s</td></tr>\n",
                       date_format_day(commits[i].date).text);
     }
-    html_table_end(page->out);
+    end_table(page);
     buffer_add_text(page->out, "</details>\n");
 }
 
@@ -156,17 +168,18 @@ static void add_builds(const struct bisect_page *page)
     if (rows.count == 0)
         return;
     buffer_add_text(page->out, "<h2>Every build tried</h2>\n");
-    html_table_begin(page->out,
-                     HTML_HEADINGS(">#", "Commit", ">Captures", ">Value", ">Change", "Remark"));
+    begin_table(page, HTML_HEADINGS("Commit", ">Value", ">Change", ">Mean of"));
     for (size_t i = 0; i < rows.count; i++) {
         const struct build_row *row = &rows.items[i];
-        begin_row(page, row->place);
+        size_t count = row->summary->mean.count;
+        begin_row(page, row->place, row->remark);
         markup_printf(page->out,
-                      "<td align=\"right\">%zu</td><td align=\"right\">%s</td>"
-                      "<td align=\"right\">%s</td><td width=\"35%%\"><small>%s</small></td></tr>\n",
-                      row->summary->captures, row->value, row->change, row->remark);
+                      "<td align=\"right\"><b>%s</b></td><td align=\"right\">%s</td>"
+                      "<td align=\"right\"><small>%s</small></td></tr>\n",
+                      row->value, row->change,
+                      count ? count_of((double)count, "capture", page->arena) : "");
     }
-    html_table_end(page->out);
+    end_table(page);
 }
 
 void bisection_add_page(struct buffer *out, const struct bisection *bisection, const char *folder)

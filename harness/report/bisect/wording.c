@@ -1,5 +1,8 @@
 #include "report/bisect/wording.h"
 
+#include <limits.h>
+#include <string.h>
+
 #include "gate/gate.h"
 #include "report/wording.h"
 
@@ -131,6 +134,18 @@ static void add_figures(struct text_list *lines, const struct bisection *bisecti
                    span_text(bisection, span, arena), noise);
 }
 
+/* The cause alone. Its details, such as the game's last lines, are in the log and the JSON. */
+static const char *failure_text(const struct bisection *bisection, size_t place,
+                                struct arena *arena)
+{
+    const struct build_try *try = bisection_failed_try(bisection, place);
+    const char *details = strstr(try->failure, "; ");
+    if (!try->run)
+        return try->failure;
+    return arena_printf(arena, "%.*s (%s)", details ? (int)(details - try->failure) : INT_MAX,
+                        try->failure, try->run);
+}
+
 static const char *advice(const struct bisection *bisection, struct arena *arena)
 {
     const struct search_step *step = &bisection->step;
@@ -146,7 +161,7 @@ static const char *advice(const struct bisection *bisection, struct arena *arena
                             "The %s commit, %s, was not measured: %s. Mend that or choose another "
                             "commit, and go on with --resume.",
                             step->commit ? "bad" : "good", name_at(bisection, step->commit, arena),
-                            bisection_failure(bisection, step->commit));
+                            failure_text(bisection, step->commit, arena));
     case SEARCH_BLOCKED:
         return "No build between those two could be measured. Supply working ones, and go on with "
                "--resume.";
@@ -157,8 +172,9 @@ static const char *advice(const struct bisection *bisection, struct arena *arena
         return "The change may be gradual, or too small for this noise. Try a steadier metric, a "
                "longer scene or the host target.";
     default:
-        return arena_printf(arena, "The search stopped: %s. To go on, repeat it with --resume.",
-                            bisection->stop.message);
+        return arena_printf(arena, "The search stopped: %s. With --resume it keeps its captures%s.",
+                            bisection->stop.message,
+                            bisection->serial ? ", and so needs the same phone" : "");
     }
 }
 
@@ -219,7 +235,7 @@ static const char *remark_at(const struct bisection *bisection, size_t place, st
     if (summary->failures)
         text_list_addf(&remarks, arena, "%s: %s",
                        summary->captures ? "a try failed" : "not measured",
-                       bisection_failure(bisection, place));
+                       failure_text(bisection, place, arena));
     return text_list_join(remarks, "; ", arena);
 }
 
