@@ -12,6 +12,7 @@
 #include "text/date.h"
 #include "verdict/measuring.h"
 #include "verdict/regression_record.h"
+#include "verdict/shell_words.h"
 
 enum { MOST_JOBS = 1024 };
 
@@ -91,7 +92,12 @@ bool judging_prepare(const struct invocation *call, struct judge_request *reques
                      struct error *err)
 {
     /* No cancel token: after a signal, `run` still judges what it captured. */
-    *request = (struct judge_request){.sources = call->operands};
+    *request = (struct judge_request){
+        .sources = call->operands,
+        .device_sources =
+            flag_texts(call, flag_given(call, &flag_devices) ? &flag_devices : &flag_device),
+        .farm_path = flag_text(call, &flag_farm),
+        .tools = {flag_text(call, &flag_gatord), flag_text(call, &flag_producer)}};
     return read_window(call, &request->options, err) && read_jobs(call, &request->threads, err) &&
            load_files(call, request, err) &&
            (!request->budget || read_history(call, request, err)) &&
@@ -113,6 +119,16 @@ enum exit_code judging_exit_code(const struct result *result)
     return result->verdict == VERDICT_ERROR ? EXIT_UNMEASURED : EXIT_PASSED;
 }
 
+static const char *accept_command(const char *out, const struct budget *budget, struct arena *arena)
+{
+    struct buffer command = {0};
+    buffer_add_text(&command, "gfxbudget accept");
+    shell_add_word(&command, out);
+    shell_add_flag(&command, "--budget", budget->path);
+    shell_add_flag(&command, "--reason", "say why");
+    return arena_take_text(arena, &command);
+}
+
 bool judging_conclude(const struct invocation *call, const struct judge_request *request,
                       struct result *result, enum exit_code *code, struct error *err)
 {
@@ -123,6 +139,8 @@ bool judging_conclude(const struct invocation *call, const struct judge_request 
     *code = judging_exit_code(result);
 
     const char *out = flag_text(call, &flag_out);
+    if (out)
+        result->accept_command = accept_command(out, request->budget, call->arena);
     bool written = !out || report_write_folder(result, out, err);
     report_print_checks(result, call->out);
     if (out && written)

@@ -102,3 +102,8 @@ void markdown_printf(struct buffer *out, const char *format, ...)
     add_formatted(out, escape_markdown, format, values);
     va_end(values);
 }
+
+bool is_web_address(const char *url)
+{
+    return url && (text_starts_with(url, "https://") || text_starts_with(url, "http://"));
+}

@@ -12,5 +12,7 @@
 void markup_printf(struct buffer *out, const char *format, ...) PRINTF_LIKE(2);
 /* For GitHub's Markdown, in table cells too, but not in code spans. */
 void markdown_printf(struct buffer *out, const char *format, ...) PRINTF_LIKE(2);
+/* Whether it starts with http:// or https://, so that a link to it runs no script. */
+bool is_web_address(const char *url);
 
 #endif

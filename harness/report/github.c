@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "report/blamed.h"
+#include "report/leads.h"
 #include "report/summary.h"
 
 /* GitHub shows ten annotations of each level for a step, and 4,096 characters of each. */
@@ -81,8 +82,9 @@ static void annotate(FILE *out, struct annotation_kind *kind, struct position po
 }
 
 static void annotate_finding(FILE *out, struct annotation_kind *kind, const struct finding *finding,
-                             struct arena *arena)
+                             const struct outline *outline)
 {
+    struct arena *arena = outline->arena;
     const struct check *check = finding->check;
     const struct diagnosis *diagnosis = &finding->scene->diagnosis;
     struct text_list lines = {0};
@@ -95,11 +97,15 @@ static void annotate_finding(FILE *out, struct annotation_kind *kind, const stru
     struct text_list passes = blame_lines(&check->blame, arena);
     for (size_t i = 0; i < passes.count; i++)
         text_list_add(&lines, arena, passes.items[i]);
+    struct text_list leads =
+        check_lead_lines(check, finding->scene, outline->result->identity.repo_url, arena);
+    for (size_t i = 0; i < leads.count; i++)
+        text_list_add(&lines, arena, leads.items[i]);
     if (check->accept_entry) {
         text_list_add(&lines, arena, "If this is intended, add under accept:");
         text_list_add(&lines, arena, check->accept_entry);
     }
-    if (check->verdict != VERDICT_ERROR && diagnosis->summary) {
+    if (check->verdict != VERDICT_ERROR && check->verdict != VERDICT_PASS && diagnosis->summary) {
         text_list_add(&lines, arena, diagnosis->summary);
         for (size_t i = 0; i < diagnosis->fix_count; i++)
             text_list_addf(&lines, arena, "%zu. %s: %s", i + 1, diagnosis->fixes[i].title,
@@ -108,9 +114,9 @@ static void annotate_finding(FILE *out, struct annotation_kind *kind, const stru
     struct position position = check->limit ? check->limit->position : (struct position){0};
     if (position.file)
         position.file = repository_path(position.file, arena);
-    const char *title = arena_printf(arena, "%s %s in %s on %s", verdict_label(check->verdict),
-                                     finding_label(finding, arena), finding->scene->key.scene,
-                                     finding->scene->key.device);
+    const char *title = arena_printf(
+        arena, "%s %s in %s on %s", finding_verdict_text(finding, arena),
+        finding_label(finding, arena), finding->scene->key.scene, finding->scene->key.device);
     annotate(out, kind, position, title, &lines);
 }
 
@@ -125,13 +131,16 @@ static void print_annotations(const struct outline *outline, FILE *out)
     size_t next = 0;
     const struct finding *findings = outline->findings;
     while (next < outline->problem_count && findings[next].check->verdict == VERDICT_FAIL)
-        annotate_finding(out, &errors, &findings[next++], outline->arena);
+        annotate_finding(out, &errors, &findings[next++], outline);
     for (size_t i = 0; i < run_errors->count; i++)
         annotate(out, &errors, (struct position){0}, "ERROR in the run",
                  &(struct text_list){&run_errors->items[i], 1});
     for (; next < outline->problem_count; next++)
         annotate_finding(out, findings[next].check->verdict == VERDICT_WARN ? &warnings : &errors,
-                         &findings[next], outline->arena);
+                         &findings[next], outline);
+    struct annotation_kind notices = {.name = "notice", .due = outline->fixed_count};
+    for (size_t i = 0; i < outline->fixed_count; i++)
+        annotate_finding(out, &notices, &outline->fixed[i], outline);
 }
 
 /* GitHub drops a step's whole summary past its limit, so a nearly full one gets only a line. */

@@ -3,11 +3,12 @@
 #include "base/text.h"
 
 struct coverage {
-    size_t series;      /* budgeted or watched, and measured */
-    size_t compared;    /* of those, with the history */
-    size_t accepted;    /* checks that pass by an entry */
-    size_t counted;     /* checks that could have changed the verdict */
-    size_t quarantined; /* scenes */
+    size_t series;                  /* budgeted or watched, and measured */
+    size_t compared;                /* of those, with the history */
+    size_t accepted;                /* checks that pass by an entry */
+    size_t counted;                 /* checks that could have changed the verdict */
+    size_t quarantined;             /* scenes */
+    size_t origins[ORIGIN_NEW + 1]; /* checks */
 };
 
 static bool can_object(const struct check *check)
@@ -30,6 +31,7 @@ static struct coverage coverage_of(const struct result *result)
             coverage.series += check->kind == CHECK_BUDGET && check->value.present;
             coverage.compared += check->kind == CHECK_REGRESSION && check->baseline.present;
             coverage.accepted += check->acceptance != NULL;
+            coverage.origins[check->origin.kind] += !scene->quarantine;
             coverage.counted += !scene->quarantine && can_object(check);
         }
     }
@@ -87,11 +89,29 @@ static const char *outcome_text(const struct result *result, const struct covera
                         outcomes[verdict]);
 }
 
+/* Where all is new, the outcome says it. */
+static void add_origins(struct text_list *parts, const struct coverage *coverage,
+                        struct arena *arena)
+{
+    const size_t *counts = coverage->origins;
+    if (!counts[ORIGIN_INHERITED] && !counts[ORIGIN_FIXED])
+        return;
+    struct text_list tally = {0};
+    text_list_addf(&tally, arena, "%s new problem%s",
+                   counts[ORIGIN_NEW] ? arena_printf(arena, "%zu", counts[ORIGIN_NEW]) : "no",
+                   counts[ORIGIN_NEW] == 1 ? "" : "s");
+    for (enum origin origin = ORIGIN_INHERITED; origin >= ORIGIN_FIXED; origin--)
+        if (counts[origin])
+            text_list_addf(&tally, arena, "%zu %s", counts[origin], origin_name(origin));
+    text_list_add(parts, arena, text_list_join(tally, ", ", arena));
+}
+
 const char *result_headline(const struct result *result, struct arena *arena)
 {
     struct coverage coverage = coverage_of(result);
     struct text_list parts = {0};
     text_list_add(&parts, arena, outcome_text(result, &coverage, arena));
+    add_origins(&parts, &coverage, arena);
     if (coverage.quarantined < result->scene_count) {
         if (coverage.quarantined)
             text_list_addf(&parts, arena, "%zu quarantined", coverage.quarantined);

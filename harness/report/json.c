@@ -2,7 +2,9 @@
 
 #include "base/version.h"
 #include "report/headline.h"
+#include "report/leads.h"
 #include "report/passes.h"
+#include "report/repository.h"
 #include "text/date.h"
 
 enum { JSON_FORMAT = 1 };
@@ -56,7 +58,24 @@ static void add_model_flag(cJSON *parent, const struct metric *metric)
         json_add_flag(parent, "modelled", true);
 }
 
-static void add_check(cJSON *checks, const struct check *check)
+static void add_check_origin(cJSON *json, const struct check *check, const char *repo_url)
+{
+    json_add_text(json, "origin", origin_name(check->origin.kind));
+    if (check->origin.worsened)
+        json_add_flag(json, "worsened", true);
+    if (check->origin.is_excused)
+        json_add_flag(json, "excused", true);
+    json_add_text(json, "since_commit", check->origin.since_commit);
+    json_add_text(json, "last_good_commit", check->range.last_good);
+    add_date(json, "last_good_date", check->range.last_good_date);
+    json_add_text(json, "first_bad_commit", check->range.first_bad);
+    json_add_text(json, "bisect_command", check->range.bisect_command);
+    struct arena scratch = {0};
+    json_add_text(json, "commits_url", check_commit_link(check, repo_url, &scratch).url);
+    arena_release(&scratch);
+}
+
+static void add_check(cJSON *checks, const struct check *check, const char *repo_url)
 {
     cJSON *json = json_add_object(checks, NULL);
     json_add_text(json, "metric", check->name);
@@ -94,7 +113,21 @@ static void add_check(cJSON *checks, const struct check *check)
     if (check->acceptance)
         add_position(json_add_object(json, "accepted_by"), check->acceptance->position);
     json_add_text(json, "substitute", check->substitute);
+    add_check_origin(json, check, repo_url);
     add_blame(json, &check->blame);
+}
+
+static void add_moved(cJSON *scene, const struct moved_figures *moved)
+{
+    json_add_text(scene, "moved_against", moved->before_name);
+    cJSON *figures = moved->before_name ? json_add_array(scene, "moved") : NULL;
+    for (size_t i = 0; i < moved->count; i++) {
+        cJSON *json = json_add_object(figures, NULL);
+        json_add_text(json, "metric", moved->items[i].key.metric->name);
+        json_add_number(json, "old", moved->items[i].before);
+        json_add_number(json, "new", moved->items[i].after);
+        add_model_flag(json, moved->items[i].key.metric);
+    }
 }
 
 static void add_diagnosis(cJSON *scene, const struct diagnosis *diagnosis)
@@ -225,7 +258,7 @@ static void add_faults(cJSON *scene, const struct measurement *measurement)
     }
 }
 
-static void add_origin(cJSON *json, const struct scene_result *scene)
+static void add_source(cJSON *json, const struct scene_result *scene)
 {
     json_add_text(json, "source", scene->source);
     add_date(json, "date", scene->measurement.date);
@@ -250,7 +283,7 @@ static void add_quarantine(cJSON *scene, const struct quarantine *quarantine)
     add_position(json, quarantine->position);
 }
 
-static void add_scene(cJSON *results, const struct scene_result *scene)
+static void add_scene(cJSON *results, const struct scene_result *scene, const char *repo_url)
 {
     cJSON *json = json_add_object(results, NULL);
     scene_key_add_json(json, scene->key);
@@ -263,13 +296,14 @@ static void add_scene(cJSON *results, const struct scene_result *scene)
     add_texts(json, scene->log.is_crash ? "crash" : "log_end", &scene->log.lines);
     if (scene->quarantine)
         add_quarantine(json, scene->quarantine);
-    add_origin(json, scene);
+    add_source(json, scene);
     add_measurement(json, &scene->measurement);
     add_passes(json, scene);
     add_faults(json, &scene->measurement);
     cJSON *checks = json_add_array(json, "checks");
     for (size_t i = 0; i < scene->check_count; i++)
-        add_check(checks, &scene->checks[i]);
+        add_check(checks, &scene->checks[i], repo_url);
+    add_moved(json, &scene->moved);
     add_diagnosis(json, &scene->diagnosis);
     add_texts(json, "notes", &scene->measurement.notes);
 }
@@ -284,7 +318,6 @@ cJSON *report_result_json(const struct result *result)
         json_add_text(json, "cause", cause_names[cause]);
     struct arena scratch = {0};
     json_add_text(json, "headline", result->title ? result_headline(result, &scratch) : NULL);
-    arena_release(&scratch);
     if (result->against_history)
         json_add_number(json, "uncompared", (double)result_uncompared(result));
     json_add_text(json, "version", GFXBUDGET_VERSION);
@@ -294,11 +327,13 @@ cJSON *report_result_json(const struct result *result)
     json_add_text(json, "branch", result->identity.branch);
     json_add_text(json, "target_branch", result->identity.target_branch);
     json_add_text(json, "url", result->identity.url);
+    json_add_text(json, "repo_url", repository_web_url(result->identity.repo_url, &scratch));
+    arena_release(&scratch);
     add_texts(json, "errors", &result->errors);
     add_texts(json, "notes", &result->notes);
     cJSON *results = json_add_array(json, "results");
     for (size_t i = 0; i < result->scene_count; i++)
-        add_scene(results, &result->scenes[i]);
+        add_scene(results, &result->scenes[i], result->identity.repo_url);
     return json;
 }
 

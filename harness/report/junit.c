@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "report/blamed.h"
 #include "report/escape.h"
+#include "report/leads.h"
 #include "text/date.h"
 
 struct counts {
@@ -102,19 +103,36 @@ static void add_cause(struct buffer *out, const struct check *check, const struc
         markup_printf(out, "  %s\n", log->lines.items[i]);
 }
 
+static void add_leads(struct buffer *out, const struct finding *finding,
+                      const struct outline *outline)
+{
+    if (finding_origin(finding))
+        markup_printf(out, "\norigin: %s", finding_origin(finding));
+    struct text_list lines = check_lead_lines(finding->check, finding->scene,
+                                              outline->result->identity.repo_url, outline->arena);
+    for (size_t i = 0; i < lines.count; i++)
+        markup_printf(out, "\n%s", lines.items[i]);
+}
+
 /* GitLab shows the body and Jenkins the attribute, so both hold the message. */
 static void add_problem(struct buffer *out, const struct scene_result *scene,
-                        const struct check *check, const char *message, struct arena *arena)
+                        const struct check *check, const char *message,
+                        const struct outline *outline)
 {
+    struct arena *arena = outline->arena;
     const char *element = check->verdict == VERDICT_FAIL ? "failure" : "error";
-    markup_printf(out, "      <%s type=\"%s\" message=\"%s\">%s\n", element,
+    markup_printf(out, "      <%s type=\"%s\" message=\"%s\">%s", element,
                   check_kind_name(check->kind), message, message);
+    add_leads(out, &(struct finding){scene, check}, outline);
+    buffer_add_char(out, '\n');
     struct text_list passes = blame_lines(&check->blame, arena);
     for (size_t i = 0; i < passes.count; i++)
         markup_printf(out, "  %s\n", passes.items[i]);
     if (check->accept_entry)
         markup_printf(out, "\nIf this is intended, add under accept: in the budget file\n  %s\n",
                       check->accept_entry);
+    if (check->accept_entry && outline->accept_command)
+        markup_printf(out, ACCEPT_INTRODUCTION ":\n  %s\n", outline->accept_command);
     const char *advice = check_advice(check, &scene->diagnosis);
     if (advice)
         markup_printf(out, "\nTo improve it: %s\n", advice);
@@ -129,8 +147,10 @@ static void add_problem(struct buffer *out, const struct scene_result *scene,
 }
 
 static void add_case(struct buffer *out, const struct scene_result *scene,
-                     const struct check *check, const char *class_name, struct arena *arena)
+                     const struct check *check, const char *class_name,
+                     const struct outline *outline)
 {
+    struct arena *arena = outline->arena;
     const char *message = check->message ? check->message : "";
     enum verdict verdict = case_verdict(scene, check);
     if (verdict != check->verdict)
@@ -138,13 +158,16 @@ static void add_case(struct buffer *out, const struct scene_result *scene,
             arena_printf(arena, "%s (%s)", message, quarantine_text(scene->quarantine, arena));
     markup_printf(out, "    <testcase classname=\"%s\" name=\"%s\" time=\"0\">\n", class_name,
                   case_name(check, arena));
-    if (verdict >= VERDICT_ERROR)
-        add_problem(out, scene, check, message, arena);
-    else if (verdict == VERDICT_SKIPPED)
+    if (verdict >= VERDICT_ERROR) {
+        add_problem(out, scene, check, message, outline);
+    } else if (verdict == VERDICT_SKIPPED) {
         markup_printf(out, "      <skipped message=\"%s\"/>\n", message);
-    else
-        markup_printf(out, "      <system-out>%s%s</system-out>\n",
-                      verdict == VERDICT_WARN ? "warning: " : "", message);
+    } else {
+        markup_printf(out, "      <system-out>%s%s", verdict == VERDICT_WARN ? "warning: " : "",
+                      message);
+        add_leads(out, &(struct finding){scene, check}, outline);
+        buffer_add_text(out, "</system-out>\n");
+    }
     buffer_add_text(out, "    </testcase>\n");
 }
 
@@ -174,7 +197,6 @@ static void add_properties(struct buffer *out, const struct scene_result *scene,
 static void add_suite(struct buffer *out, const struct scene_result *scene, const char *name,
                       const struct outline *outline)
 {
-    struct arena *arena = outline->arena;
     struct counts counts = {0};
     count_cases(&counts, scene);
     struct optional duration = measurement_value(&scene->measurement, "duration");
@@ -190,7 +212,7 @@ static void add_suite(struct buffer *out, const struct scene_result *scene, cons
     buffer_add_text(out, ">\n");
     add_properties(out, scene, outline);
     for (size_t i = 0; i < scene->check_count; i++)
-        add_case(out, scene, &scene->checks[i], name, arena);
+        add_case(out, scene, &scene->checks[i], name, outline);
     buffer_add_text(out, "  </testsuite>\n");
 }
 

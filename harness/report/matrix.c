@@ -40,5 +40,7 @@ const char *matrix_remark(const struct scene_result *scene, struct arena *arena)
         return cause_remark(scene->error_cause);
     const char *margin =
         worst->check->value.present ? check_margin_text(worst->check, arena) : "not measured";
-    return arena_printf(arena, "%s%s%s", finding_label(worst, arena), *margin ? " " : "", margin);
+    const char *origin = finding_origin(worst);
+    return arena_printf(arena, "%s%s%s%s%s", finding_label(worst, arena), *margin ? " " : "",
+                        margin, origin ? ", " : "", origin ? origin : "");
 }

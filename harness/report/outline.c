@@ -15,8 +15,8 @@ static bool is_at_frame_cap(const struct check *check)
 
 static bool comes_before(const struct check *a, const struct check *b)
 {
-    if (a->verdict == b->verdict && a->used.present && b->used.present &&
-        is_at_frame_cap(a) != is_at_frame_cap(b))
+    if (a->verdict == b->verdict && a->origin.kind == b->origin.kind && a->used.present &&
+        b->used.present && is_at_frame_cap(a) != is_at_frame_cap(b))
         return is_at_frame_cap(b);
     return check_is_worse(a, b);
 }
@@ -132,6 +132,13 @@ static void list_uncounted(struct outline *outline, const struct finding *findin
     text_list_add_once(&outline->uncounted, outline->arena, line);
 }
 
+const char *fixed_text(const struct finding *finding, struct arena *arena)
+{
+    return arena_printf(arena, "%s in %s on %s (now %s) is %s", finding_label(finding, arena),
+                        finding->scene->key.scene, finding->scene->key.device,
+                        check_value_text(finding->check, arena), finding->check->origin.text);
+}
+
 void outline_make(struct outline *outline, const struct result *result, struct arena *arena)
 {
     *outline = (struct outline){
@@ -144,6 +151,12 @@ void outline_make(struct outline *outline, const struct result *result, struct a
     };
     order_findings(outline);
     order_scenes(outline);
-    for (size_t i = 0; i < outline->finding_count; i++)
-        list_uncounted(outline, &outline->findings[i]);
+    for (size_t i = 0; i < outline->finding_count; i++) {
+        const struct finding *finding = &outline->findings[i];
+        list_uncounted(outline, finding);
+        if (finding->check->accept_entry && finding->check->verdict == VERDICT_FAIL)
+            outline->accept_command = result->accept_command;
+        if (finding->check->origin.kind == ORIGIN_FIXED && !finding->scene->quarantine)
+            *ARENA_PUSH(arena, outline->fixed, outline->fixed_count) = *finding;
+    }
 }

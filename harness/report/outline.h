@@ -15,6 +15,9 @@ struct outline {
     size_t finding_count;
     size_t problem_count; /* so many findings, from the first, are failures, errors or warnings */
     size_t problem_scene_count; /* likewise for the scenes */
+    struct finding *fixed;      /* the checks that pass and did not before */
+    size_t fixed_count;
+    const char *accept_command; /* NULL unless it has a failure to accept */
     const char *tally;          /* "2 failed, 1 warning, 14 passed" */
     const char *headline;       /* "1 of 6 scenes failed" */
     struct text_list caveats;   /* how the host counted, and what that does not tell */
@@ -22,6 +25,8 @@ struct outline {
 };
 
 void outline_make(struct outline *outline, const struct result *result, struct arena *arena);
+/* "overdraw in forest on r15 (now 2.1) is fixed: it was failing on main since ..." */
+const char *fixed_text(const struct finding *finding, struct arena *arena);
 /* The scene's own findings, worst first. */
 struct finding *scene_findings(const struct scene_result *scene, struct arena *arena,
                                size_t *count);

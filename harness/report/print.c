@@ -5,6 +5,7 @@
 
 #include "base/terminal.h"
 #include "base/text.h"
+#include "report/leads.h"
 #include "report/outline.h"
 #include "report/passes.h"
 
@@ -19,6 +20,7 @@ static const enum tone verdict_tones[] = {
 
 struct printer {
     FILE *out;
+    const char *repo_url;
     struct arena arena;
     struct text_list said; /* advice and notes, which many scenes share and one reading serves */
 };
@@ -107,6 +109,7 @@ static void add_row(struct table *table, const struct finding *finding, const ch
     const struct check *check = finding->check;
     enum tone tone = finding->scene->quarantine ? TONE_FAINT : verdict_tones[check->verdict];
     table_cell(table, tone, "%s", verdict_label(check->verdict));
+    table_cell(table, tone, "%s", finding_origin(finding) ? finding_origin(finding) : "");
     table_cell(table, TONE_PLAIN, "%s", finding->scene->key.device);
     table_cell(table, TONE_PLAIN, "%s", finding->scene->key.scene);
     /* The pass has a column of its own. */
@@ -136,16 +139,16 @@ static void print_table(const struct outline *outline, FILE *out)
     bool *listed = arena_calloc(outline->arena, result->scene_count, sizeof *listed);
     size_t shown = 0;
     size_t left_out = 0;
-    struct table table = {.columns = "lllllrrrl"};
-    table_head(&table, HEADINGS("RESULT", "DEVICE", "SCENE", "RENDER PASS", "CHECK", "VALUE",
-                                "LIMIT", "MARGIN", "NOTE"));
+    struct table table = {.columns = "llllllrrrl"};
+    table_head(&table, HEADINGS("RESULT", "ORIGIN", "DEVICE", "SCENE", "RENDER PASS", "CHECK",
+                                "VALUE", "LIMIT", "MARGIN", "NOTE"));
     for (size_t i = 0; i < outline->finding_count; i++) {
         const struct finding *finding = &outline->findings[i];
         if (lacks_history(finding->check))
             continue;
         bool first = !listed[finding->scene - result->scenes];
         listed[finding->scene - result->scenes] = true;
-        if (verdict_is_problem(finding->check->verdict) || !brief ||
+        if (verdict_is_problem(finding->check->verdict) || finding_origin(finding) || !brief ||
             (first && shown < FULL_TABLE_ROWS)) {
             add_row(&table, finding, first ? scene_remark(finding->scene) : "", outline->arena);
             shown++;
@@ -160,6 +163,25 @@ static void print_table(const struct outline *outline, FILE *out)
                       left_out);
 }
 
+/* On one line however long, so that it can be pasted. */
+static void print_unwrapped(FILE *out, int indent, const char *text)
+{
+    struct table unwrapped = {.columns = "l", .indent = indent};
+    table_cell(&unwrapped, TONE_PLAIN, "%s", text);
+    table_finish(&unwrapped, out);
+}
+
+static void print_commits(struct printer *printer, const struct check *check)
+{
+    const char *url = check_commit_link(check, printer->repo_url, &printer->arena).url;
+    if (url && verdict_is_problem(check->verdict))
+        print_unwrapped(printer->out, 4, arena_printf(&printer->arena, "Where it began: %s", url));
+    if (check->range.bisect_command) {
+        terminal_line(printer->out, TONE_PLAIN, 4, BISECT_INTRODUCTION ":");
+        print_unwrapped(printer->out, 6, check->range.bisect_command);
+    }
+}
+
 static void print_messages(struct printer *printer, const struct scene_result *scene, bool all)
 {
     size_t count = 0;
@@ -169,20 +191,28 @@ static void print_messages(struct printer *printer, const struct scene_result *s
         bool shows_skip = all && check->verdict == VERDICT_SKIPPED && !scene->error &&
                           !lacks_history(check) &&
                           first_mention(printer, finding_message(&findings[i]));
-        if (verdict_is_problem(check->verdict) || shows_skip)
+        if (verdict_is_problem(check->verdict) || shows_skip || finding_origin(&findings[i]))
             terminal_line(printer->out, verdict_tones[check->verdict], 2, "%s %s",
                           verdict_label(check->verdict), finding_message(&findings[i]));
         print_blame(printer->out, 4, &check->blame, &printer->arena);
         const char *advice = check_advice(check, &scene->diagnosis);
         if (all && advice && first_mention(printer, advice))
             terminal_line(printer->out, TONE_PLAIN, 4, "To improve it: %s", advice);
+        print_commits(printer, check);
         if (check->accept_entry && verdict_is_problem(check->verdict)) {
             terminal_line(printer->out, TONE_PLAIN, 4, "If this is intended, add under accept:");
-            struct table unwrapped = {.columns = "l", .indent = 6};
-            table_cell(&unwrapped, TONE_PLAIN, "%s", check->accept_entry);
-            table_finish(&unwrapped, printer->out);
+            print_unwrapped(printer->out, 6, check->accept_entry);
         }
     }
+}
+
+static void print_moved(struct printer *printer, const struct moved_figures *moved)
+{
+    if (moved->count)
+        terminal_line(printer->out, TONE_PLAIN, 2, "%s:", moved_heading(moved, &printer->arena));
+    for (size_t i = 0; i < moved->count; i++)
+        terminal_line(printer->out, TONE_STRONG, 4, "%s",
+                      moved_figure_text(&moved->items[i], &printer->arena));
 }
 
 static bool checks_frames(const struct scene_result *scene)
@@ -213,6 +243,7 @@ static void print_scene_details(struct printer *printer, const struct scene_resu
     fputc('\n', printer->out);
     print_heading(printer, scene);
     print_messages(printer, scene, explained);
+    print_moved(printer, &scene->moved);
     print_log(printer->out, &scene->log, explained);
     if (explained && scene_is_diagnosed(scene)) {
         print_diagnosis(printer, scene);
@@ -226,7 +257,7 @@ static void print_scene_details(struct printer *printer, const struct scene_resu
 
 void report_print_checks(const struct result *result, FILE *out)
 {
-    struct printer printer = {.out = out};
+    struct printer printer = {.out = out, .repo_url = result->identity.repo_url};
     struct outline outline;
     outline_make(&outline, result, &printer.arena);
     print_table(&outline, out);
@@ -234,6 +265,11 @@ void report_print_checks(const struct result *result, FILE *out)
         if (result->scene_count <= EXPLAINED_SCENES ||
             verdict_is_problem(outline.scenes[i]->verdict))
             print_scene_details(&printer, outline.scenes[i], i < EXPLAINED_SCENES);
+    if (outline.accept_command) {
+        fputc('\n', out);
+        terminal_line(out, TONE_PLAIN, 0, ACCEPT_INTRODUCTION ":");
+        print_unwrapped(out, 2, outline.accept_command);
+    }
     terminal_lines(out, TONE_PLAIN, "not counted", &outline.uncounted);
     terminal_lines(out, TONE_FAINT, "host", &outline.caveats);
     terminal_lines(out, TONE_FAINT, "note", &result->notes);

@@ -6,8 +6,10 @@
 #include "base/text.h"
 #include "report/blamed.h"
 #include "report/escape.h"
+#include "report/leads.h"
 #include "report/matrix.h"
 #include "report/overrun.h"
+#include "report/repository.h"
 
 enum {
     SHOWN_PROBLEMS = 20,
@@ -17,14 +19,39 @@ enum {
     LARGEST_SUMMARY = 60000, /* a comment on GitHub takes 65,536 characters */
 };
 
+/* The text alone where `url` is NULL or no web address. Nothing in it can end the link or a cell.
+ */
+static void add_link(struct buffer *out, const char *text, const char *url)
+{
+    if (!is_web_address(url)) {
+        markdown_printf(out, "%s", text);
+        return;
+    }
+    markdown_printf(out, "[%s](", text);
+    for (const unsigned char *at = (const unsigned char *)url; *at; at++)
+        if (*at <= ' ' || *at > '~' || strchr("()<>[]|\\\"'`", *at))
+            buffer_printf(out, "%%%02X", *at);
+        else
+            buffer_add_char(out, (char)*at);
+    buffer_add_char(out, ')');
+}
+
 static void add_heading(struct buffer *out, const struct outline *outline)
 {
     const struct result *result = outline->result;
     markdown_printf(out, "## %s %s %s: %s\n\nChecks: %s", verdict_sign(result->verdict),
                     verdict_label(result->verdict), outline->title, outline->headline,
                     outline->tally);
-    if (result->identity.commit)
-        markdown_printf(out, " · commit %s", short_commit(result->identity.commit, outline->arena));
+    const struct build_identity *build = &result->identity;
+    if (build->commit) {
+        buffer_add_text(out, " · commit ");
+        add_link(out, short_commit(build->commit, outline->arena),
+                 repository_commit_url(build->repo_url, build->commit, outline->arena));
+    }
+    if (is_web_address(build->url)) {
+        buffer_add_text(out, " · ");
+        add_link(out, "CI build", build->url);
+    }
     buffer_add_text(out, "\n");
 }
 
@@ -48,8 +75,10 @@ static const char *remark(const struct finding *finding, struct arena *arena)
     if (check->kind != CHECK_BUDGET)
         return finding_message(finding);
     const char *when = overrun_text(finding, arena);
-    return arena_printf(arena, "%s%s%s:%d", when ? when : "", when ? "; " : "",
-                        check->limit->position.file, check->limit->position.line);
+    const char *origin = check->origin.text;
+    return arena_printf(arena, "%s%s%s%s%s:%d", origin ? origin : "", origin ? "; " : "",
+                        when ? when : "", when ? "; " : "", check->limit->position.file,
+                        check->limit->position.line);
 }
 
 static const char *details(const struct finding *finding, struct arena *arena)
@@ -69,16 +98,31 @@ static void add_problems(struct buffer *out, const struct outline *outline)
     for (size_t i = 0; i < outline->problem_count && i < SHOWN_PROBLEMS; i++) {
         const struct finding *finding = &outline->findings[i];
         const struct check *check = finding->check;
-        markdown_printf(out, "| %s&nbsp;%s | %s | %s | %s | %s | %s | %s | %s |\n",
-                        verdict_sign(check->verdict), verdict_label(check->verdict),
+        markdown_printf(out, "| %s&nbsp;%s | %s | %s | %s | %s | %s | %s | %s",
+                        verdict_sign(check->verdict), finding_verdict_text(finding, arena),
                         finding->scene->key.scene, finding->scene->key.device,
                         finding_label(finding, arena), check_value_text(check, arena),
                         finding_limit_text(finding, arena), check_margin_text(check, arena),
                         details(finding, arena));
+        struct commit_link link =
+            check_commit_link(check, outline->result->identity.repo_url, arena);
+        if (link.url) {
+            buffer_add_text(out, "; see ");
+            add_link(out, link.text, link.url);
+        }
+        buffer_add_text(out, " |\n");
     }
     if (outline->problem_count > SHOWN_PROBLEMS)
         markdown_printf(out, "\n%zu more are in report.html.\n",
                         outline->problem_count - SHOWN_PROBLEMS);
+}
+
+static void add_fixed(struct buffer *out, const struct outline *outline)
+{
+    struct text_list lines = {0};
+    for (size_t i = 0; i < outline->fixed_count; i++)
+        text_list_add(&lines, outline->arena, fixed_text(&outline->fixed[i], outline->arena));
+    add_list(out, "Fixed", &lines);
 }
 
 static void add_blamed_passes(struct buffer *out, const struct blamed_passes *blamed,
@@ -98,10 +142,13 @@ static void add_diagnoses(struct buffer *out, const struct outline *outline)
         const struct scene_result *scene = outline->scenes[i];
         const struct diagnosis *diagnosis = &scene->diagnosis;
         struct blamed_passes blamed = scene_blamed_passes(scene, outline->arena);
-        if (scene->verdict != VERDICT_FAIL || !(diagnosis->summary || blamed.count))
+        const char *moved = moved_line(&scene->moved, outline->arena);
+        if (scene->verdict != VERDICT_FAIL || !(diagnosis->summary || blamed.count || moved))
             continue;
         markdown_printf(out, "\n### Why %s fails on %s\n\n", scene->key.scene, scene->key.device);
         add_blamed_passes(out, &blamed, outline->arena);
+        if (moved)
+            markdown_printf(out, "%s.\n\n", moved);
         if (diagnosis->summary)
             markdown_printf(out, "%s\n\n", diagnosis->summary);
         const char *layers = frame_layers_text(&scene->measurement, outline->arena);
@@ -136,17 +183,34 @@ static void add_logs(struct buffer *out, const struct outline *outline)
     }
 }
 
+static void add_bisect_commands(struct buffer *out, const struct outline *outline)
+{
+    size_t listed = 0;
+    for (size_t i = 0; i < outline->problem_count && listed < EXPLAINED_SCENES; i++) {
+        const char *command = outline->findings[i].check->range.bisect_command;
+        if (!command)
+            continue;
+        if (!listed++)
+            buffer_add_text(out, "\n" BISECT_INTRODUCTION ":\n\n");
+        add_code_line(out, command);
+    }
+}
+
 static void add_accept_entries(struct buffer *out, const struct outline *outline)
 {
     size_t listed = 0;
     for (size_t i = 0; i < outline->problem_count && listed < SHOWN_LINES; i++) {
         const char *entry = outline->findings[i].check->accept_entry;
-        if (!entry)
+        if (!entry || outline->findings[i].check->origin.is_excused)
             continue;
         if (!listed++)
             buffer_add_text(out, "\nIf a change is intended, add its line under `accept:` in the "
                                  "budget file.\n\n");
         add_code_line(out, entry);
+    }
+    if (outline->accept_command) {
+        buffer_add_text(out, "\n" ACCEPT_INTRODUCTION ":\n\n");
+        add_code_line(out, outline->accept_command);
     }
 }
 
@@ -194,8 +258,10 @@ void summary_add(struct buffer *out, const struct outline *outline)
     add_heading(out, outline);
     add_list(out, "Errors of the run", &outline->result->errors);
     add_problems(out, outline);
+    add_fixed(out, outline);
     add_logs(out, outline);
     add_diagnoses(out, outline);
+    add_bisect_commands(out, outline);
     add_accept_entries(out, outline);
     add_matrix(out, outline);
     add_quarantined(out, outline);

@@ -84,6 +84,18 @@ const char *finding_message(const struct finding *finding)
     return message ? message : "";
 }
 
+const char *finding_origin(const struct finding *finding)
+{
+    return finding->scene->shows_origins ? origin_name(finding->check->origin.kind) : NULL;
+}
+
+const char *finding_verdict_text(const struct finding *finding, struct arena *arena)
+{
+    const char *label = verdict_label(finding->check->verdict);
+    const char *origin = finding_origin(finding);
+    return origin ? arena_printf(arena, "%s (%s)", label, origin) : label;
+}
+
 /* A figure that equals its limit on paper may differ from it by this share. */
 #define ROUNDING 1e-12
 
@@ -117,7 +129,7 @@ const char *check_value_text(const struct check *check, struct arena *arena)
 static bool is_past_warning(const struct check *check)
 {
     return check->kind == CHECK_BUDGET && check->verdict == VERDICT_WARN &&
-           check->limit->warn.present;
+           !check->origin.is_excused;
 }
 
 const char *finding_limit_text(const struct finding *finding, struct arena *arena)

@@ -32,6 +32,10 @@ bool finding_is_scene_error(const struct finding *finding);
 /* Like check_label, but "capture" for a scene's error. */
 const char *finding_label(const struct finding *finding, struct arena *arena);
 const char *finding_message(const struct finding *finding);
+/* "new", "inherited" or "fixed". NULL too where the run had nothing to tell them by. */
+const char *finding_origin(const struct finding *finding);
+/* "FAIL", or with an origin, "FAIL (new)". */
+const char *finding_verdict_text(const struct finding *finding, struct arena *arena);
 
 /* Each is "" where the check has none. */
 const char *check_value_text(const struct check *check, struct arena *arena);

@@ -202,3 +202,24 @@ void diff_results(const struct result *before, const struct result *after, struc
     if (diff->function_count > 0)
         qsort(diff->functions, diff->function_count, sizeof *diff->functions, by_growth);
 }
+
+bool diff_baseline_half(const struct result *comparison, struct arena *arena, struct result *half)
+{
+    *half = (struct result){0};
+    for (size_t i = 0; i < comparison->scene_count; i++) {
+        const struct scene_result *scene = &comparison->scenes[i];
+        const struct baseline_build *baseline = &scene->baseline;
+        if (!baseline->is_planned)
+            continue;
+        struct scene_result *before = ARENA_PUSH(arena, half->scenes, half->scene_count);
+        *before = (struct scene_result){.key = scene->key,
+                                        .profile = scene->profile,
+                                        .phone = scene->phone,
+                                        .throttled = baseline->throttled};
+        if (baseline->measurement)
+            before->measurement = *baseline->measurement;
+        else
+            before->error = baseline->error ? baseline->error : "it was not captured";
+    }
+    return half->scene_count > 0;
+}

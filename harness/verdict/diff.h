@@ -32,4 +32,7 @@ struct diff {
 void diff_results(const struct result *before, const struct result *after, struct arena *arena,
                   struct diff *diff);
 
+/* The baseline builds of a comparison, as a result of their own. False if it has none. */
+bool diff_baseline_half(const struct result *comparison, struct arena *arena, struct result *half);
+
 #endif

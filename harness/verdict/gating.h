@@ -11,11 +11,15 @@ struct gating {
     const struct budget *budget;
     struct history *history;
     struct history_run run;
+    const char *fallback; /* the branch that stands in while the run's own is young, or NULL */
     struct device_dates farm;
-    struct farm_spikes farm_spikes; /* empty until a pull request needs it */
+    /* Of the branch and of its fallback. Each is empty until a pull request needs it. */
+    struct farm_spikes farm_spikes[2];
     struct arena *arena;
     size_t checks;
     size_t unjudged; /* for too little history */
+    struct text_list unjudged_scenes;
+    size_t fallen_back; /* checks that rest on runs of the fallback */
 };
 
 /* A metric to be gated. Its scene's checks move as they grow, so it keeps what it needs. */
@@ -28,6 +32,15 @@ struct gated_metric {
 
 /* Loads the earlier runs that are replayed. */
 void gating_load_recent(struct gating *gating, struct series *series, size_t count);
+/* The filter that it loads by. */
+struct series_filter gating_recent_filter(const struct gating *gating);
+/*
+ * For series that were loaded by `filter`. One with too few runs for the gate gains those of the
+ * fallback branch that came before its own first. So does any that was loaded whole.
+ */
+void gating_fall_back(struct gating *gating, struct series *series, size_t count,
+                      struct series_filter filter);
+bool series_has_fallen_back(const struct series *series);
 /* A copy with all of its earlier runs. */
 struct series gating_load_whole(struct gating *gating, const struct series *series);
 /* A fix may lie any time back, so this reads the whole series if an entry covers it. */

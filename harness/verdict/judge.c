@@ -3,9 +3,11 @@
 #include <time.h>
 
 #include "text/date.h"
+#include "verdict/bisect_command.h"
 #include "verdict/blame.h"
 #include "verdict/diagnosis.h"
 #include "verdict/limits.h"
+#include "verdict/origin.h"
 #include "verdict/pass_wording.h"
 #include "verdict/regression.h"
 #include "verdict/regression_wording.h"
@@ -210,6 +212,21 @@ static void note_acceptance(const struct acceptance *entry, const struct budget 
                        acceptance_text(entry, arena), text_list_join(names, ", ", arena));
 }
 
+/* The baseline build tells what a change did, and the history what an older failure came with. */
+static void find_moved(struct scene_result *scene)
+{
+    enum origin worst = ORIGIN_NONE;
+    for (size_t i = 0; i < scene->check_count; i++)
+        if (check_is_failing(&scene->checks[i]) && scene->checks[i].origin.kind > worst)
+            worst = scene->checks[i].origin.kind;
+    const struct baseline_build *baseline = &scene->baseline;
+    if (worst == ORIGIN_NONE)
+        scene->moved = (struct moved_figures){0};
+    else if (worst == ORIGIN_NEW && baseline->measurement && !baseline->throttled)
+        scene->moved = moved_figures_find(baseline->measurement, "the baseline build",
+                                          &scene->measurement, NULL);
+}
+
 static bool check_groups(struct scene_groups *groups, const struct judge_request *request,
                          struct arena *arena, struct result *result, struct error *err)
 {
@@ -233,7 +250,7 @@ static bool check_groups(struct scene_groups *groups, const struct judge_request
             continue;
         group->comparison.figures = figures;
         group->comparison.date = result->date;
-        if (group->job && job_compares_builds(group->plan, group->job))
+        if (group->result.baseline.is_planned)
             comparison_check(&group->result, &group->comparison, budget, arena);
         *ARENA_PUSH(arena, result->scenes, result->scene_count) = group->result;
     }
@@ -242,6 +259,10 @@ static bool check_groups(struct scene_groups *groups, const struct judge_request
         check_history(request, result, arena);
     for (size_t i = 0; i < result->scene_count; i++)
         limits_blame_heat(&result->scenes[i], arena);
+    origins_settle(result, request, arena);
+    bisect_commands_add(result, request, arena);
+    for (size_t i = 0; i < result->scene_count; i++)
+        find_moved(&result->scenes[i]);
     for (size_t i = 0; i < budget->acceptance_count; i++)
         note_acceptance(&budget->acceptances[i], budget, result, arena);
     return true;
@@ -289,6 +310,8 @@ bool judge(const struct inputs *inputs, const struct judge_request *request, str
         text_list_add(&result->caveats, arena, inputs->caveats.items[i]);
     if (inputs->commit && !request->commit_is_flag)
         result->identity.commit = inputs->commit;
+    if (request->budget && request->budget->repo_url)
+        result->identity.repo_url = request->budget->repo_url;
     struct scene_groups groups = {0};
     if (!scene_groups_build(&groups, inputs, request, arena, err))
         return false;

@@ -7,26 +7,23 @@
 
 enum { MOST_PASSES_LISTED = 20 };
 
-/* One side of a limit. */
-struct edge {
-    double value;
-    bool is_floor;
-    const char *noun;
-};
-
-static bool crosses(double value, struct edge edge)
+bool edge_is_crossed(struct edge edge, double value)
 {
     /* A figure that equals its limit on paper may be a rounding error past it. */
     double slack = 1e-12 * fabs(edge.value);
     return edge.is_floor ? value < edge.value - slack : value > edge.value + slack;
 }
 
+double edge_harm(struct edge edge, double from, double to)
+{
+    return edge.is_floor ? from - to : to - from;
+}
+
 static struct optional share_used(double value, struct edge edge)
 {
     if (edge.value == 0)
         return (struct optional){0};
-    double past = edge.is_floor ? edge.value - value : value - edge.value;
-    return optional_of(1 + past / fabs(edge.value));
+    return optional_of(1 + edge_harm(edge, edge.value, value) / fabs(edge.value));
 }
 
 static const char *describe(const struct check *check, double value, struct edge edge,
@@ -34,7 +31,7 @@ static const char *describe(const struct check *check, double value, struct edge
 {
     const struct limit *limit = check->limit;
     enum unit unit = limit->key.metric->unit;
-    bool crossed = crosses(value, edge);
+    bool crossed = edge_is_crossed(edge, value);
     int digits = crossed ? digits_to_tell_apart(value, edge.value, unit) : 3;
     digits += limit->is_auto && digits == 3; /* so that it can be checked against the profile */
     double distance = fabs(value - edge.value);
@@ -56,8 +53,12 @@ static const char *describe(const struct check *check, double value, struct edge
                         limit->position.file, limit->position.line);
 }
 
-/* The bound that the value is past, or else the one it is nearest to. */
-static bool deciding_edge(const struct limit *limit, double value, struct edge *edge)
+struct edge limit_warning_edge(const struct limit *limit)
+{
+    return (struct edge){limit->warn.value, limit->warn_below, "warning level"};
+}
+
+bool limit_nearest_edge(const struct limit *limit, double value, struct edge *edge)
 {
     bool use_floor = limit->min.present &&
                      (!limit->max.present || value - limit->min.value < limit->max.value - value);
@@ -70,16 +71,16 @@ static void judge_value(struct check *check, double value, struct arena *arena)
 {
     const struct limit *limit = check->limit;
     struct edge edge = {0};
-    struct edge warning = {limit->warn.value, limit->warn_below, "warning level"};
-    bool bounded = deciding_edge(limit, value, &edge);
+    struct edge warning = limit_warning_edge(limit);
+    bool bounded = limit_nearest_edge(limit, value, &edge);
     check->value = optional_of(value);
     check->verdict = VERDICT_PASS;
     if (bounded)
         check->used = share_used(value, edge);
 
-    if (bounded && crosses(value, edge)) {
+    if (bounded && edge_is_crossed(edge, value)) {
         check->verdict = VERDICT_FAIL;
-    } else if (limit->warn.present && crosses(value, warning)) {
+    } else if (limit->warn.present && edge_is_crossed(warning, value)) {
         check->verdict = VERDICT_WARN;
         edge = warning;
     } else if (!bounded && limit->warn.present) {

@@ -1,9 +1,11 @@
 #include "verdict/regression.h"
 
 #include "base/file.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "text/date.h"
 #include "verdict/regression_gate.h"
+#include "verdict/renames.h"
 
 /*
  * A wrong clock must not hide runs, so the gate sees all up to now. A run that is older than those
@@ -24,6 +26,25 @@ static void distrust_date(struct gating *gating)
     result->date = result->today;
 }
 
+static void choose_fallback(struct gating *gating)
+{
+    const struct history_run *run = &gating->run;
+    const char *named = gating->budget->fallback_branch;
+    const char *own = branch_plain_name(run->branch);
+    /* Before its first run, the history would take any other branch for the main one. */
+    if (!named && (text_equal(own, "main") || text_equal(own, "master")))
+        return;
+    const char *branch = named ? history_branch_named(gating->history, run->title, named)
+                               : history_main_branch(gating->history, run->title);
+    if (!*branch || text_equal(branch, run->branch))
+        return;
+    gating->fallback = branch;
+    /* A larger farm has more spikes, and a young branch has not met all of its devices yet. */
+    struct device_dates farm = history_device_dates(gating->history, run->title, branch);
+    if (farm.count >= gating->farm.count)
+        gating->farm = farm;
+}
+
 static void choose_run(struct gating *gating)
 {
     const struct build_identity *identity = &gating->result->identity;
@@ -38,6 +59,7 @@ static void choose_run(struct gating *gating)
     if (!gating->run.id && gating->result->dated_by_capture)
         distrust_date(gating);
     gating->farm = history_device_dates(gating->history, gating->run.title, gating->run.branch);
+    choose_fallback(gating);
 }
 
 /* The usual reason is a young history. The others are mistakes, and are named. */
@@ -52,9 +74,14 @@ static void explain_too_little_history(struct gating *gating)
                    gating->unjudged, gating->checks, GATE_LEAST_RUNS, *run->branch ? " on '" : "",
                    run->branch, *run->branch ? "'" : "");
     const char *main_branch = history_main_branch(gating->history, run->title);
-    if (*main_branch && !text_equal(main_branch, run->branch))
+    if (gating->fallback)
+        text_list_addf(notes, arena, "the fallback branch '%s' has too few such runs as well",
+                       gating->fallback);
+    if (*main_branch && !text_equal(main_branch, run->branch) &&
+        !text_equal(main_branch, gating->fallback))
         text_list_addf(notes, arena,
-                       "to compare with the history of '%s', give that as --target-branch",
+                       "to compare with the history of '%s', give that as --target-branch, or as "
+                       "'fallback_branch' in the budget file",
                        main_branch);
     int64_t newest = history_newest_date(gating->history, run, INT64_MAX);
     struct text_list titles = history_titles(gating->history);
@@ -79,8 +106,19 @@ static void add_notes(struct gating *gating, bool will_record)
                        branch, will_record ? ", and is not recorded" : "");
     else if (!identity->branch && *branch)
         text_list_addf(notes, arena, "no branch was given, so the history of '%s' is used", branch);
-    if (gating->unjudged)
+    if (gating->fallen_back) {
+        text_list_addf(
+            notes, arena,
+            "'%s' has fewer than %d runs of its own for %zu of %zu regression checks, so "
+            "they use the history of '%s' up to its first",
+            branch, GATE_LEAST_RUNS, gating->fallen_back, gating->checks, gating->fallback);
+        text_list_addf(&gating->result->caveats, arena, "%zu series compared with '%s'",
+                       gating->fallen_back, gating->fallback);
+    }
+    if (gating->unjudged) {
         explain_too_little_history(gating);
+        renames_suggest(gating);
+    }
 }
 
 bool regressions_check(struct result *result, const struct budget *budget, const char *history_path,
@@ -104,7 +142,8 @@ bool regressions_check(struct result *result, const struct budget *budget, const
     bool ok = gating.history && history_ok(gating.history, err);
     result->against_history = true;
     result->history_refused = !ok;
-    farm_spikes_release(&gating.farm_spikes);
+    for (size_t i = 0; i < ARRAY_LENGTH(gating.farm_spikes); i++)
+        farm_spikes_release(&gating.farm_spikes[i]);
     history_close(gating.history);
     if (ok && file_exists(history_path) && !file_read_start(history_path, &(char){0}, 1))
         text_list_addf(&result->notes, arena,

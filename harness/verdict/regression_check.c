@@ -61,12 +61,10 @@ static const struct history_run *find_baseline_run(struct gating *gating,
 }
 
 static void blame_passes(struct gating *gating, struct scene_result *scene, struct check *check,
-                         const struct gate_finding *finding)
+                         const struct history_run *run)
 {
     struct arena *arena = gating->arena;
-    const struct history_run *run = find_baseline_run(gating, finding);
-    const struct measurement *before =
-        run ? stored_passes(gating->history, run, scene->key, arena) : NULL;
+    const struct measurement *before = stored_passes(gating->history, run, scene->key, arena);
     if (!before)
         return;
     struct aligned_passes passes =
@@ -75,6 +73,21 @@ static void blame_passes(struct gating *gating, struct scene_result *scene, stru
         check->blame = passes_blame(&passes, check->limit->key, arena);
     if (!scene->passes.before_name)
         scene->passes = passes;
+}
+
+static const char *commit_of(const struct history_run *run, struct arena *arena)
+{
+    return *run->commit ? arena_strdup(arena, run->commit) : NULL;
+}
+
+static struct commit_range range_after(const struct history_run *last_good, struct gating *gating,
+                                       const struct gate_finding *finding)
+{
+    const struct point *risen = finding_first_risen(finding);
+    return (struct commit_range){.last_good = commit_of(last_good, gating->arena),
+                                 .last_good_date = last_good->date,
+                                 .first_bad =
+                                     commit_of(risen ? risen->run : &gating->run, gating->arena)};
 }
 
 static void note_other_driver(struct gating *gating, const struct series *series)
@@ -135,11 +148,19 @@ void regression_add_check(struct gating *gating, const struct gated_metric *metr
         check->accept_entry = entry_to_paste(gating, metric->limit->key.metric, finding);
     if (check->verdict == VERDICT_PASS)
         check->acceptance = verdict->acceptance;
-    if (scene->measurement.pass_count && (check->accept_entry || verdict->status == GATE_SUSPECT))
-        blame_passes(gating, scene, check, finding);
+    const struct history_run *last_good = check->accept_entry || verdict->status == GATE_SUSPECT
+                                              ? find_baseline_run(gating, finding)
+                                              : NULL;
+    if (last_good)
+        check->range = range_after(last_good, gating, finding);
+    if (last_good && scene->measurement.pass_count)
+        blame_passes(gating, scene, check, last_good);
     if (check->verdict == VERDICT_SKIPPED && finding->series->other_driver &&
         finding->series->driver)
         note_other_driver(gating, finding->series);
     gating->checks++;
     gating->unjudged += check->verdict == VERDICT_SKIPPED;
+    gating->fallen_back += finding->fallback && check->baseline.present;
+    if (check->verdict == VERDICT_SKIPPED)
+        text_list_add_once(&gating->unjudged_scenes, gating->arena, scene->key.scene);
 }

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "gate/lapse.h"
 #include "verdict/regression_check.h"
+#include "verdict/regression_origin.h"
 #include "verdict/regression_record.h"
 
 struct device_metrics {
@@ -34,17 +35,6 @@ static void add_metrics(struct device_metrics *device, struct gating *gating,
     }
 }
 
-static const struct figure *find_again(const struct measurement *capture,
-                                       const struct gated_metric *metric)
-{
-    if (!text_equal(capture->counted_by, metric->scene->measurement.counted_by))
-        return NULL;
-    if (!metric->pass)
-        return measurement_find(capture, metric->limit->key);
-    const struct pass_figures *pass = measurement_find_pass(capture, metric->pass);
-    return pass ? measurement_find(&pass->measurement, metric->limit->key) : NULL;
-}
-
 /* Further captures count as further runs, until one of them is back within the band. */
 static void confirm(struct gate_finding *finding, struct gate *gate,
                     const struct gated_metric *metric)
@@ -52,17 +42,17 @@ static void confirm(struct gate_finding *finding, struct gate *gate,
     const struct scene_result *scene = metric->scene;
     for (size_t i = 0;
          i < scene->confirmation_count && gate_status_is_rise(finding->verdict.status); i++) {
-        const struct figure *again = find_again(&scene->confirmations[i], metric);
-        if (!again || !again->value.present)
+        struct optional again = scene_confirming_value(scene, i, metric->pass, metric->limit->key);
+        if (!again.present)
             continue;
-        struct gate_verdict next = gate_feed(gate, again->value.value, (struct optional){0});
+        struct gate_verdict next = gate_feed(gate, again.value, (struct optional){0});
         finding->captures_again++;
         finding->verdict.acceptance = next.acceptance;
         if (next.streak > 0) {
             finding->verdict.status = next.status;
         } else {
             finding->verdict.status = GATE_STEADY;
-            finding->cleared_by = again->value;
+            finding->cleared_by = again;
         }
     }
 }
@@ -71,7 +61,7 @@ static void confirm(struct gate_finding *finding, struct gate *gate,
  * Only a metric that is gated can fail a run, so the spikes of the others do not count. Nor do
  * those of the host, which say nothing about a phone.
  */
-static void load_farm_spikes(struct gating *gating)
+static void load_farm_spikes(struct gating *gating, const char *branch, struct farm_spikes *spikes)
 {
     const struct result *result = gating->result;
     struct text_list metrics = {0};
@@ -82,8 +72,7 @@ static void load_farm_spikes(struct gating *gating)
                 text_list_add_once(&metrics, gating->arena, result->scenes[i].checks[j].name);
     size_t listed = 0;
     size_t count = 0;
-    struct series *series =
-        history_list(gating->history, gating->run.title, gating->run.branch, &listed);
+    struct series *series = history_list(gating->history, gating->run.title, branch, &listed);
     for (size_t i = 0; i < listed; i++) {
         if (!series[i].name.key.pass && text_list_contains(&metrics, series[i].name.metric)) {
             series_use_budget_metric(&series[i].name, gating->budget);
@@ -94,8 +83,7 @@ static void load_farm_spikes(struct gating *gating)
         same = series_count_of_device(series + first, count - first);
         gating_load_recent(gating, series + first, same);
         if (!series_is_from_host(series + first))
-            farm_spikes_add(&gating->farm_spikes, series + first, same, &gating->farm,
-                            gating->budget);
+            farm_spikes_add(spikes, series + first, same, &gating->farm, gating->budget);
         series_release(series + first, same);
     }
 }
@@ -108,11 +96,13 @@ static void judge_pull_request(struct gating *gating, const struct gate *gate,
     if (verdict->status != GATE_SUSPECT || !verdict->far_out || finding->captures_again ||
         finding->series->count < BASELINE_RUNS)
         return;
-    if (!gate->on_host && !gating->farm_spikes.count)
-        load_farm_spikes(gating);
+    bool fell_back = finding->fallback != NULL;
+    struct farm_spikes *spikes = &gating->farm_spikes[fell_back];
+    if (!gate->on_host && !spikes->count)
+        load_farm_spikes(gating, fell_back ? gating->fallback : gating->run.branch, spikes);
     double size = fabs(percent_change(verdict->level, finding->value));
     if (gate->on_host ? !spikes_have_similar(gate->spikes, size)
-                      : farm_spike_never_seen(&gating->farm_spikes, finding->series, size))
+                      : farm_spike_never_seen(spikes, finding->series, size))
         verdict->status = GATE_REGRESSED;
 }
 
@@ -125,6 +115,8 @@ static struct gate_finding judge_metric(struct gating *gating, struct gate *gate
                                    .value = metric->value,
                                    .pull_request = gating->result->identity.target_branch,
                                    .conditions = scene_conditions(scene)};
+    if (series_has_fallen_back(series))
+        finding.fallback = gating->fallback;
     /* Heat may be all that a value shows, so it neither fails nor passes a standing regression. */
     if (scene_is_spoiled_by_heat(scene)) {
         finding.failed_before =
@@ -169,11 +161,12 @@ void regression_gate_device(struct gating *gating, const char *name, struct erro
         if (text_equal(gating->result->scenes[i].key.device, name))
             add_metrics(&device, gating, &gating->result->scenes[i]);
     gating_load_recent(gating, device.series, device.count);
-    struct lapses *lapses = xcalloc(device.count, sizeof *lapses);
-    for (size_t i = 0; i < device.count; i++) {
+    for (size_t i = 0; i < device.count; i++)
         drop_own_point(gating, &device.metrics[i], &device.series[i]);
+    gating_fall_back(gating, device.series, device.count, gating_recent_filter(gating));
+    struct lapses *lapses = xcalloc(device.count, sizeof *lapses);
+    for (size_t i = 0; i < device.count; i++)
         lapses[i] = gating_find_lapses(gating, &device.series[i], gating->budget);
-    }
     replay_run(&replay, device.series, device.count, &gating->farm, gating->budget, lapses, NULL);
     /* It comes after all the runs that it sees, stored or not. */
     const struct history_run now = {.id = INT64_MAX, .date = gating->run.date};
@@ -183,6 +176,7 @@ void regression_gate_device(struct gating *gating, const char *name, struct erro
         struct gate_finding finding =
             judge_metric(gating, &replay.gates[i], &device.series[i], &device.metrics[i]);
         regression_add_check(gating, &device.metrics[i], &finding);
+        regression_find_origins(gating, device.metrics[i].scene, &finding);
     }
     series_release(device.series, device.count);
     replay_release(&replay);

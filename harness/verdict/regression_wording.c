@@ -6,6 +6,14 @@
 #include "base/buffer.h"
 #include "text/date.h"
 
+const struct point *finding_first_risen(const struct gate_finding *finding)
+{
+    const struct series *series = finding->series;
+    size_t streak = finding->verdict.streak;
+    return streak > 1 && streak <= series->count ? &series->points[series->count - (streak - 1)]
+                                                 : NULL;
+}
+
 const char *baseline_run_text(const struct history_run *run, struct arena *arena)
 {
     return arena_printf(arena, "the run of %s%s%.12s", date_format_day(run->date).text,
@@ -50,6 +58,8 @@ static void add_comparison(struct buffer *line, const struct gate_finding *findi
         buffer_add_text(line, ", against");
     buffer_printf(line, " its baseline of %s",
                   quantity_format(verdict->level, finding->series->name.unit).text);
+    if (finding->fallback)
+        buffer_printf(line, " from %s", finding->fallback);
 }
 
 /* Where the rise began, and what else changed just then. */

@@ -11,12 +11,16 @@ struct gate_finding {
     double value;
     struct gate_verdict verdict;
     bool pull_request;
-    bool failed_before; /* the regression stood before this run */
+    bool failed_before;   /* the regression stood before this run */
+    const char *fallback; /* the branch whose runs came first in the series, or NULL */
     size_t captures_again;
     const struct lapse *lapse;  /* of an entry that would have accepted the value */
     struct optional cleared_by; /* a further capture's value, back within the band */
 };
 
+/* The earlier run with which a rise began; NULL if it began now, or before all that were replayed.
+ */
+const struct point *finding_first_risen(const struct gate_finding *finding);
 /* "the run of 2026-03-04 at commit 4f2a91c07be3" */
 const char *baseline_run_text(const struct history_run *run, struct arena *arena);
 /* "accepted up to 2.9 (New foliage) at skyforge.yaml:12" */

@@ -15,7 +15,11 @@ struct judge_request {
     const char *history_path;
     bool will_record;
     bool own_shard_only; /* `run --shard` answers for its share; `check` wants every shard */
-    size_t threads;      /* 0: all cores */
+    /* As the user gave them, for the command that bisects a regression. */
+    struct text_list device_sources;
+    const char *farm_path;
+    struct phone_tools tools;
+    size_t threads; /* 0: all cores */
     const struct cancel *cancel;
 };
 

@@ -1,5 +1,7 @@
 #include "verdict/result.h"
 
+#include "base/text.h"
+
 const char *verdict_name(enum verdict verdict)
 {
     static const char *const names[] = {
@@ -44,10 +46,47 @@ const struct bound_words bound_words[] = {
     [BOUND_THERMAL] = {"thermal", "thermal-bound", NULL},
 };
 
+const char *origin_name(enum origin origin)
+{
+    static const char *const names[] = {
+        [ORIGIN_FIXED] = "fixed", [ORIGIN_INHERITED] = "inherited", [ORIGIN_NEW] = "new"};
+    return names[origin];
+}
+
+bool check_is_failing(const struct check *check)
+{
+    return check->verdict == VERDICT_FAIL || check->origin.is_excused;
+}
+
+struct check *scene_find_check(const struct scene_result *scene, enum check_kind kind,
+                               const struct check *like)
+{
+    for (size_t i = 0; i < scene->check_count; i++) {
+        struct check *check = &scene->checks[i];
+        if (check->kind == kind && check->limit == like->limit &&
+            text_equal(check->pass, like->pass))
+            return check;
+    }
+    return NULL;
+}
+
+struct optional scene_confirming_value(const struct scene_result *scene, size_t index,
+                                       const char *pass, struct metric_key key)
+{
+    const struct measurement *capture = &scene->confirmations[index];
+    const struct pass_figures *of_pass = pass ? measurement_find_pass(capture, pass) : NULL;
+    if (!text_equal(capture->counted_by, scene->measurement.counted_by) || (pass && !of_pass))
+        return (struct optional){0};
+    const struct figure *figure = measurement_find(of_pass ? &of_pass->measurement : capture, key);
+    return figure ? figure->value : (struct optional){0};
+}
+
 bool check_is_worse(const struct check *a, const struct check *b)
 {
     if (a->verdict != b->verdict)
         return a->verdict > b->verdict;
+    if (a->origin.kind != b->origin.kind)
+        return a->origin.kind > b->origin.kind;
     if (a->used.present != b->used.present)
         return a->used.present;
     return a->used.present && a->used.value > b->used.value;
@@ -62,7 +101,7 @@ bool check_needs_improving(const struct check *check)
     bool too_high = !limit->warn_below;
     if (check->kind != CHECK_BUDGET)
         too_high = check->value.value > check->baseline.level;
-    else if (check->verdict == VERDICT_FAIL)
+    else if (check_is_failing(check))
         too_high = limit->max.present && check->value.value > limit->max.value;
     return too_high == (limit->key.metric->worse == WORSE_HIGHER);
 }

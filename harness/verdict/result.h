@@ -6,7 +6,7 @@
 #include "base/arena.h"
 #include "capture/folder/manifest.h"
 #include "config/budget.h"
-#include "measure/measurement.h"
+#include "verdict/moved.h"
 
 /* From best to worst. A failure outranks an error, as exit 1 wins over exit 3. */
 enum verdict { VERDICT_SKIPPED, VERDICT_PASS, VERDICT_WARN, VERDICT_ERROR, VERDICT_FAIL };
@@ -58,6 +58,27 @@ struct blame {
     size_t count;
 };
 
+/* In the order of their urgency. What is not shown to be inherited is new. */
+enum origin { ORIGIN_NONE, ORIGIN_FIXED, ORIGIN_INHERITED, ORIGIN_NEW };
+
+/* Whether the baseline build or the branch has a check's problem too. */
+struct check_origin {
+    enum origin kind;
+    bool is_found;
+    bool worsened;            /* they have it, and this build adds to it, which is new */
+    bool is_excused;          /* a failure that `fail_on: new` made a warning */
+    const char *text;         /* "already failing on main since ...": the message's end, or NULL */
+    const char *since_commit; /* the branch's first with the problem, or NULL */
+};
+
+/* Where a rise began. What is unknown is NULL or 0. */
+struct commit_range {
+    const char *last_good;
+    int64_t last_good_date;
+    const char *first_bad;
+    const char *bisect_command;
+};
+
 struct check {
     enum check_kind kind;
     const char *name;          /* "bandwidth.p95" */
@@ -76,6 +97,8 @@ struct check {
     const struct acceptance *acceptance; /* the entry by which it passes */
     struct blame blame;                  /* of a problem; `message` does not repeat it */
     const char *substitute;              /* the nearest metric that this GPU can count */
+    struct check_origin origin;
+    struct commit_range range; /* of a regression, a suspect or a drift */
 };
 
 enum bound {
@@ -128,6 +151,15 @@ struct game_log {
     enum build build;
 };
 
+/* The other half of a comparison. */
+struct baseline_build {
+    bool is_planned;
+    const struct measurement *measurement; /* the median of its repeats; NULL after an error */
+    const char *error;
+    bool throttled;
+    const char *screenshot;
+};
+
 struct scene_result {
     struct scene_key key;
     const struct profile *profile;
@@ -154,6 +186,9 @@ struct scene_result {
     struct check *checks; /* grown with ARENA_PUSH */
     size_t check_count;
     struct aligned_passes passes; /* against the baseline build, or else the history */
+    struct baseline_build baseline;
+    struct moved_figures moved; /* for a failure, likewise */
+    bool shows_origins;         /* there is another build or a history to tell them by */
     struct diagnosis diagnosis;
 };
 
@@ -179,9 +214,10 @@ struct result {
     size_t scene_count;
     struct text_list errors; /* of the run as a whole, such as a missing shard */
     struct text_list notes;
-    struct text_list caveats; /* for the headline: how a pass may mean less than it seems to */
-    bool against_history;     /* one was asked for */
-    bool history_refused;     /* it could not be read, so it must not be written either */
+    struct text_list caveats;   /* for the headline: how a pass may mean less than it seems to */
+    const char *accept_command; /* writes the checks' accept entries; NULL without a saved result */
+    bool against_history;       /* one was asked for */
+    bool history_refused;       /* it could not be read, so it must not be written either */
 };
 
 /* The scene's key, with the check's pass. */
@@ -189,7 +225,18 @@ struct scene_key check_key(const struct scene_result *scene, const struct check 
 const char *pass_change_name(enum pass_change change);
 const char *verdict_name(enum verdict verdict);
 const char *check_kind_name(enum check_kind kind);
-/* Whether `a` should be read before `b`: by verdict, then by how far past its limit it is. */
+/* "new", "inherited" or "fixed"; NULL for ORIGIN_NONE. */
+const char *origin_name(enum origin origin);
+/* Whether it fails, or would but for `fail_on: new`. */
+bool check_is_failing(const struct check *check);
+/* The scene's check of that kind for the same limit and pass as `like`, or NULL. */
+struct check *scene_find_check(const struct scene_result *scene, enum check_kind kind,
+                               const struct check *like);
+/* A figure of one confirming capture. `pass` is NULL for the whole scene. */
+struct optional scene_confirming_value(const struct scene_result *scene, size_t index,
+                                       const char *pass, struct metric_key key);
+/* Whether `a` should be read before `b`: by verdict and origin, then by how far past its limit it
+ * is. */
 bool check_is_worse(const struct check *a, const struct check *b);
 /* Whether it fails or warns in its metric's bad direction, so that the metric's advice applies. */
 bool check_needs_improving(const struct check *check);

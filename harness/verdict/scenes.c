@@ -65,6 +65,8 @@ static void add_record(struct scene_group *group, const struct input *input, str
         text_list_add_once(&group->notes, arena, record->note);
     if (input->build == BUILD_BASELINE) {
         const struct attempt_record *partner = input->partner;
+        if (!result->baseline.screenshot)
+            result->baseline.screenshot = file_list_find(&input->files, ROLE_SCREENSHOT);
         if (partner && !partner->error && !record->error &&
             !text_equal(partner->phone.serial, record->phone.serial))
             group->comparison.baseline_error = "the two builds were captured on different phones";
@@ -93,8 +95,8 @@ static void add_flat_screenshot(struct scene_group *group, const struct input *i
         return;
     result->screenshot_warning =
         arena_printf(arena, "the %s%s", is_baseline ? "baseline build's " : "", finding);
-    if (!is_baseline)
-        result->screenshot = file_list_find(&input->files, ROLE_SCREENSHOT);
+    *(is_baseline ? &result->baseline.screenshot : &result->screenshot) =
+        file_list_find(&input->files, ROLE_SCREENSHOT);
     group->shows_flat_screenshot = !is_baseline;
 }
 
@@ -190,6 +192,20 @@ static const char *first_conflict(const struct repeats *repeats, const struct me
     return conflict;
 }
 
+static void merge_baseline(struct scene_group *group, struct arena *arena)
+{
+    const struct comparison *comparison = &group->comparison;
+    const struct repeats *repeats = &comparison->builds[BUILD_BASELINE];
+    struct baseline_build *baseline = &group->result.baseline;
+    baseline->is_planned = group->job && job_compares_builds(group->plan, group->job);
+    baseline->error = comparison->baseline_error;
+    baseline->throttled = comparison->baseline_throttled;
+    if (baseline->error || repeats->count == 0)
+        return;
+    struct measurement merged = repeats_merge(repeats, arena);
+    baseline->measurement = arena_copy(arena, &merged, 1, sizeof merged);
+}
+
 static void merge(struct scene_group *group, struct arena *arena)
 {
     struct scene_result *result = &group->result;
@@ -208,6 +224,7 @@ static void merge(struct scene_group *group, struct arena *arena)
             comparison->baseline_error =
                 first_conflict(&comparison->builds[BUILD_BASELINE], repeats->items[0], arena);
     }
+    merge_baseline(group, arena);
     for (size_t i = 0; i < group->notes.count; i++)
         text_list_add_once(&result->measurement.notes, arena, group->notes.items[i]);
 }

@@ -91,7 +91,7 @@ void html_gauge(struct buffer *out, double used, enum verdict verdict)
 
 void html_build_link(struct buffer *out, const char *url)
 {
-    if (url && (text_starts_with(url, "https://") || text_starts_with(url, "http://")))
+    if (is_web_address(url))
         markup_printf(out, " · <a href=\"%s\">CI build</a>", url);
 }
 

@@ -4,7 +4,9 @@
 #include "report/html/page_passes.h"
 #include "report/html/page_scene.h"
 #include "report/html/screenshot.h"
+#include "report/leads.h"
 #include "report/matrix.h"
+#include "report/repository.h"
 #include "text/date.h"
 
 enum { SCENES_TO_FIX_FIRST = 5, PROBLEMS_PER_SCENE = 3, UNFOLDED_SCENES = 10, FEW_SCENES = 3 };
@@ -39,7 +41,11 @@ static void add_banner(struct buffer *out, const struct outline *outline)
         markup_printf(out, " · <bdi>%s</bdi>", build->branch);
     if (build->target_branch)
         markup_printf(out, " into <bdi>%s</bdi>", build->target_branch);
-    if (build->commit)
+    const char *commit_url = repository_commit_url(build->repo_url, build->commit, outline->arena);
+    if (commit_url)
+        markup_printf(out, " · <a href=\"%s\"><code>%s</code></a>", commit_url,
+                      short_commit(build->commit, outline->arena));
+    else if (build->commit)
         markup_printf(out, " · <code>%s</code>", short_commit(build->commit, outline->arena));
     html_build_link(out, build->url);
     if (outline->caveats.count)
@@ -48,22 +54,30 @@ static void add_banner(struct buffer *out, const struct outline *outline)
     buffer_add_text(out, "</p>\n</header>\n");
 }
 
-static void add_problem(struct buffer *out, const struct finding *finding, struct arena *arena)
+static void add_problem(struct buffer *out, const struct finding *finding,
+                        const struct outline *outline)
 {
+    struct arena *arena = outline->arena;
     const struct check *check = finding->check;
-    if (check->verdict == VERDICT_ERROR || !*check_margin_text(check, arena)) {
-        markup_printf(out, "<li>%s</li>\n", finding_message(finding));
-        return;
-    }
-    markup_printf(
-        out, "<li class=\"%s\"><b>%s</b> is %s (%s), <span class=\"toned\">%s</span></li>\n",
-        verdict_name(check->verdict), check_subject(check, arena), check_value_text(check, arena),
-        finding_limit_text(finding, arena), check_margin_text(check, arena));
+    bool has_figures = check->verdict != VERDICT_ERROR && *check_margin_text(check, arena);
+    if (has_figures)
+        markup_printf(out, "<li class=\"%s\"><b>%s</b> is %s (%s), <span class=\"toned\">%s</span>",
+                      verdict_name(check->verdict), check_subject(check, arena),
+                      check_value_text(check, arena), finding_limit_text(finding, arena),
+                      check_margin_text(check, arena));
+    else
+        markup_printf(out, "<li>%s", finding_message(finding));
+    page_add_origin(out, finding);
+    page_add_commits(out, check, outline->result->identity.repo_url, arena);
+    if (has_figures && check->origin.text)
+        markup_printf(out, "<br><small>%s</small>", check->origin.text);
+    buffer_add_text(out, "</li>\n");
 }
 
 static void add_scene_to_fix(struct buffer *out, const struct scene_result *scene,
-                             struct arena *arena)
+                             const struct outline *outline)
 {
+    struct arena *arena = outline->arena;
     markup_printf(out, "<div class=\"card first %s\"><div><h3>", verdict_name(scene->verdict));
     html_badge(out, scene->verdict);
     markup_printf(out, " <a href=\"#%s\"><bdi>%s</bdi> on <bdi>%s</bdi></a> <small>%s</small>",
@@ -75,11 +89,12 @@ static void add_scene_to_fix(struct buffer *out, const struct scene_result *scen
     size_t problems = 0;
     for (; problems < count && verdict_is_problem(findings[problems].check->verdict); problems++)
         if (problems < PROBLEMS_PER_SCENE)
-            add_problem(out, &findings[problems], arena);
+            add_problem(out, &findings[problems], outline);
     if (problems > PROBLEMS_PER_SCENE)
         markup_printf(out, "<li class=\"faint\">and %zu more</li>\n",
                       problems - PROBLEMS_PER_SCENE);
     buffer_add_text(out, "</ul>\n");
+    page_add_moved(out, &scene->moved, arena);
     page_add_log_lines(out, &scene->log, FIRST_LOG_LINES);
     const struct diagnosis *diagnosis = &scene->diagnosis;
     if (scene->verdict == VERDICT_FAIL && scene_is_diagnosed(scene))
@@ -107,10 +122,27 @@ static void add_fix_first(struct buffer *out, const struct outline *outline)
         buffer_add_text(out, "</div>\n");
     }
     for (size_t i = 0; i < outline->problem_scene_count && i < SCENES_TO_FIX_FIRST; i++)
-        add_scene_to_fix(out, outline->scenes[i], outline->arena);
+        add_scene_to_fix(out, outline->scenes[i], outline);
     if (outline->problem_scene_count > SCENES_TO_FIX_FIRST)
         markup_printf(out, "<p class=\"faint\">%zu more follow below, worst first.</p>\n",
                       outline->problem_scene_count - SCENES_TO_FIX_FIRST);
+    if (outline->accept_command)
+        markup_printf(out, "<p class=\"faint\">" ACCEPT_INTRODUCTION " <code>%s</code></p>\n",
+                      outline->accept_command);
+}
+
+static void add_fixed(struct buffer *out, const struct outline *outline)
+{
+    if (!outline->fixed_count)
+        return;
+    buffer_add_text(out, "<h2>Fixed</h2>\n<div class=\"card pass\"><ul>\n");
+    for (size_t i = 0; i < outline->fixed_count; i++) {
+        markup_printf(out, "<li>%s", fixed_text(&outline->fixed[i], outline->arena));
+        page_add_commits(out, outline->fixed[i].check, outline->result->identity.repo_url,
+                         outline->arena);
+        buffer_add_text(out, "</li>\n");
+    }
+    buffer_add_text(out, "</ul></div>\n");
 }
 
 static void add_matrix_cell(struct buffer *out, const struct outline *outline,
@@ -175,8 +207,9 @@ static bool write_own_page(const struct scene_result *scene, struct scene_links 
     struct buffer out = {0};
     html_begin(&out, scene_key_text(scene->key, arena), root);
     markup_printf(&out, "<p><a href=\"%sreport.html\">← The whole run</a></p>\n", root);
-    links.screenshot =
-        links.screenshot ? arena_printf(arena, "%s%s", root, links.screenshot) : NULL;
+    for (enum build build = 0; build < BUILD_COUNT; build++)
+        if (links.screenshots[build])
+            links.screenshots[build] = arena_printf(arena, "%s%s", root, links.screenshots[build]);
     links.log = links.log ? arena_printf(arena, "%s%s", root, links.log) : NULL;
     page_add_scene(&out, scene, links, true);
     html_end(&out);
@@ -191,9 +224,12 @@ static bool add_scenes(struct buffer *out, const struct outline *outline, const 
         buffer_add_text(out, "<h2>Each scene, worst first</h2>\n");
     for (size_t i = 0; i < count; i++) {
         struct scene_links links = {
-            .log = link_within(outline->scenes[i]->log.path, folder, outline->arena)};
-        if (!screenshot_place(outline->scenes[i], folder, outline->arena, &links.screenshot, err))
-            return false;
+            .log = link_within(outline->scenes[i]->log.path, folder, outline->arena),
+            .repo_url = outline->result->identity.repo_url};
+        for (enum build build = 0; build < BUILD_COUNT; build++)
+            if (!screenshot_place(outline->scenes[i], build, folder, outline->arena,
+                                  &links.screenshots[build], err))
+                return false;
         bool unfolded =
             count <= FEW_SCENES || (i < outline->problem_scene_count && i < UNFOLDED_SCENES);
         if (i < FRONT_PAGE_SCENES)
@@ -218,6 +254,7 @@ bool page_write(const struct outline *outline, const char *path, struct error *e
                "");
     add_banner(&out, outline);
     add_fix_first(&out, outline);
+    add_fixed(&out, outline);
     if (result->scene_count > 1)
         add_matrix(&out, outline);
     if (outline->uncounted.count)

@@ -8,6 +8,7 @@
 #include "report/blamed.h"
 #include "report/html/chart.h"
 #include "report/html/page_passes.h"
+#include "report/leads.h"
 #include "report/overrun.h"
 
 enum { SHOWN_FUNCTIONS = 10 };
@@ -19,8 +20,34 @@ struct section {
     const struct scene_result *scene;
     const struct finding *findings;
     size_t finding_count;
+    const char *repo_url;
     struct arena arena;
 };
+
+void page_add_origin(struct buffer *out, const struct finding *finding)
+{
+    const char *origin = finding_origin(finding);
+    if (origin)
+        markup_printf(out, " <span class=\"origin %s\">%s</span>", origin, origin);
+}
+
+void page_add_commits(struct buffer *out, const struct check *check, const char *repo_url,
+                      struct arena *arena)
+{
+    struct commit_link link = check_commit_link(check, repo_url, arena);
+    if (link.url)
+        markup_printf(out, " · <a href=\"%s\"><code>%s</code></a>", link.url, link.text);
+}
+
+void page_add_moved(struct buffer *out, const struct moved_figures *moved, struct arena *arena)
+{
+    if (!moved->count)
+        return;
+    markup_printf(out, "<h4>%s</h4>\n<ul class=\"moved\">\n", moved_heading(moved, arena));
+    for (size_t i = 0; i < moved->count; i++)
+        markup_printf(out, "<li>%s</li>\n", moved_figure_text(&moved->items[i], arena));
+    buffer_add_text(out, "</ul>\n");
+}
 
 /* The columns hold a budget's figures, so its row has room to say what the metric is. */
 static void add_explanation(struct buffer *out, const struct finding *finding)
@@ -38,6 +65,8 @@ static void add_explanation(struct buffer *out, const struct finding *finding)
     if (check->verdict != VERDICT_PASS)
         markup_printf(out, " Set%s in %s:%d.", limit->is_auto ? " to auto" : "",
                       limit->position.file, limit->position.line);
+    if (check->origin.text)
+        markup_printf(out, "<br>%s", check->origin.text);
     buffer_add_text(out, "</small>");
 }
 
@@ -72,17 +101,22 @@ static void add_check_row(struct section *section, const struct finding *finding
     markup_printf(out, "<tr class=\"%s\"><td>", verdict_name(check->verdict));
     html_badge(out, check->verdict);
     markup_printf(out, "</td><td><b>%s</b>", finding_label(finding, arena));
+    page_add_origin(out, finding);
     if (check->spread.present && check->spread.value == 0)
         buffer_add_text(out, " <small>repeats agree</small>");
     else if (check->spread.present)
         markup_printf(out, " <small>repeats differ by %s</small>",
                       percent_text(check->spread.value, arena));
     add_explanation(out, finding);
+    page_add_commits(out, check, section->repo_url, arena);
     if (check->kind == CHECK_BUDGET)
         add_footnotes(section, check);
     if (check->blame.count)
         markup_printf(out, "<br><small><b>Passes:</b> %s</small>",
                       blame_brief(&check->blame, arena));
+    if (check->range.bisect_command)
+        markup_printf(out, "<br><small>" BISECT_INTRODUCTION "</small><pre>%s</pre>",
+                      check->range.bisect_command);
     if (check->accept_entry)
         markup_printf(out,
                       "<br><small>If this is intended, add under <code>accept:</code></small>"
@@ -138,13 +172,32 @@ static void add_diagnosis(struct buffer *out, const struct scene_result *scene, 
     buffer_add_text(out, "</ol></div>\n");
 }
 
-static void add_screenshot(struct buffer *out, const char *link, const struct scene_result *scene)
+static void add_screenshot(struct buffer *out, const char *link, const char *subject,
+                           const struct scene_result *scene)
 {
-    markup_printf(out,
-                  "<figure class=\"shot\"><a href=\"%s\"><img src=\"%s\" width=\"320\" "
-                  "loading=\"lazy\" alt=\"Screenshot of %s\"></a>\n<figcaption class=\"faint\">"
-                  "The screen, just outside the measured %s</figcaption></figure>\n",
-                  link, link, scene->key.scene, scene_is_on_host(scene) ? "frames" : "time");
+    if (link)
+        markup_printf(out,
+                      "<figure class=\"shot\"><a href=\"%s\"><img src=\"%s\" width=\"320\" "
+                      "loading=\"lazy\" alt=\"Screenshot of %s\"></a>\n<figcaption class=\"faint\">"
+                      "%s, just outside the measured %s</figcaption></figure>\n",
+                      link, link, scene->key.scene, subject,
+                      scene_is_on_host(scene) ? "frames" : "time");
+}
+
+/* One screenshot stands beside the diagnosis, and the two of a comparison side by side below it. */
+static void add_diagnosis_and_screenshots(struct section *section, const char *const *links)
+{
+    struct buffer *out = section->out;
+    const struct scene_result *scene = section->scene;
+    buffer_add_text(out, "<div class=\"split\">\n");
+    if (scene_is_diagnosed(scene))
+        add_diagnosis(out, scene, &section->arena);
+    if (links[BUILD_BASELINE])
+        buffer_add_text(out, "</div>\n<div class=\"split even\">\n");
+    add_screenshot(out, links[BUILD_BASELINE], "The baseline build", scene);
+    add_screenshot(out, links[BUILD_CANDIDATE],
+                   scene->baseline.is_planned ? "This build" : "The screen", scene);
+    buffer_add_text(out, "</div>\n");
 }
 
 static const struct baseline *find_baseline(const struct scene_result *scene,
@@ -246,7 +299,7 @@ static void add_metrics(struct buffer *out, const struct measurement *measuremen
     buffer_add_text(out, listed ? "</ul></details>\n" : "");
 }
 
-static void add_origin(struct section *section)
+static void add_source(struct section *section)
 {
     const struct scene_result *scene = section->scene;
     /* The page's banner names the host's driver. */
@@ -330,23 +383,19 @@ static void add_log(struct buffer *out, const struct game_log *log, const char *
 void page_add_scene(struct buffer *out, const struct scene_result *scene, struct scene_links links,
                     bool unfolded)
 {
-    struct section section = {.out = out, .scene = scene};
+    struct section section = {.out = out, .scene = scene, .repo_url = links.repo_url};
     section.findings = scene_findings(scene, &section.arena, &section.finding_count);
     add_heading(&section, unfolded);
     page_add_passes(out, scene, &section.arena);
     add_checks(&section);
     add_log(out, &scene->log, links.log);
-    buffer_add_text(out, "<div class=\"split\">\n");
-    if (scene_is_diagnosed(scene))
-        add_diagnosis(out, scene, &section.arena);
-    if (links.screenshot)
-        add_screenshot(out, links.screenshot, scene);
-    buffer_add_text(out, "</div>\n");
+    page_add_moved(out, &scene->moved, &section.arena);
+    add_diagnosis_and_screenshots(&section, links.screenshots);
     add_charts(&section);
     add_functions(out, &scene->measurement);
     add_metrics(out, &scene->measurement, &section.arena);
     html_list(out, "notes", &scene->measurement.notes);
-    add_origin(&section);
+    add_source(&section);
     buffer_add_text(out, "</div></details>\n");
     arena_release(&section.arena);
 }

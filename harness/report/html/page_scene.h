@@ -9,14 +9,22 @@
 /* The id of a scene's section, which is the same in every run, so that links to it last. */
 const char *page_anchor(const struct scene_result *scene, struct arena *arena);
 
-/* From the page to the scene's files. Each may be NULL. */
+/* From the page to the scene's files and the repository. Each may be NULL. */
 struct scene_links {
-    const char *screenshot;
+    const char *screenshots[BUILD_COUNT];
     const char *log;
+    const char *repo_url;
 };
 
 void page_add_scene(struct buffer *out, const struct scene_result *scene, struct scene_links links,
                     bool unfolded);
+/* " new", " inherited" or " fixed" as a tag; nothing without an origin. */
+void page_add_origin(struct buffer *out, const struct finding *finding);
+/* " · " and a link to the commits with which the check's problem began, if there is one. */
+void page_add_commits(struct buffer *out, const struct check *check, const char *repo_url,
+                      struct arena *arena);
+/* Nothing where no figure moved. */
+void page_add_moved(struct buffer *out, const struct moved_figures *moved, struct arena *arena);
 /* The start of a crash or the end of a log, under its heading; nothing if it has no lines. */
 void page_add_log_lines(struct buffer *out, const struct game_log *log, size_t most);
 /* A budget's metric over the scene with its limits, or nothing where it has no timeline. */

@@ -94,7 +94,7 @@ def test_every_report_names_the_blamed_passes_and_the_pass_of_a_check(changed):
         assert re.search(NEW_SHADOW.replace(" and", "(,| and)"), text), name
         assert re.search("75%(25)? of the change", text), name
         assert re.search("overdraw in (the pass )?'main'", text), name
-    assert re.search(r"^FAIL +host +forest +main +overdraw +3 +max 2", changed[1].out, re.M)
+    assert re.search(r"^FAIL +new +host +forest +main +overdraw +3 +max 2", changed[1].out, re.M)
     card = (changed[0] / "report.html").read_text().split("Each scene")[0]
     assert "The passes to blame 1024x1024 depth + new " + NEW_SHADOW.split(" 75")[0] in words(card)
 

@@ -43,7 +43,8 @@ def test_a_suspect_is_confirmed_at_once_and_check_agrees(studio):
     assert "coincides with an OS update (older to " in check["message"]
     files = ("--budget", studio.budget_file, "--history", studio.history.path, "--commit", "new")
     again = gfxbudget("check", studio.out, *files, "--json", "-", expect=1).json
-    assert regression(again) == check
+    assert '--devices "$DEVICES" --device r15' in regression(again).pop("bisect_command")
+    assert "$DEVICES" not in check.pop("bisect_command") and regression(again) == check
     assert [alarm["commit"] for alarm in studio.history.alarms()] == ["new"]
 
 

@@ -1,0 +1,28 @@
+#ifndef GFXBUDGET_VERDICT_BRANCH_LEVEL_H
+#define GFXBUDGET_VERDICT_BRANCH_LEVEL_H
+
+#include "history/types.h"
+#include "verdict/limits.h"
+
+/* Where a branch stands with a problem, by the last runs of one series. */
+
+struct branch_question {
+    const struct series *series; /* with at least one point */
+    struct edge edge;            /* a value past it has the problem */
+    bool is_limit;               /* so a run that met the limit of its own day did not have it */
+    double min_change;
+    double value; /* of the build that is judged */
+};
+
+struct branch_level {
+    const struct point *newest; /* the last run that counts */
+    const struct point *since;  /* the first of the runs in a row with the problem, or NULL */
+    /* The rest is set with `since`, from those of its runs that follow the last step. */
+    double level;
+    double first_level;
+    struct optional noise; /* how far from `level` an unchanged build can lie */
+};
+
+struct branch_level branch_level_find(const struct branch_question *question);
+
+#endif
