@@ -1,6 +1,5 @@
 #include <stdlib.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "history/csv.h"
 #include "history/csv_rows.h"
@@ -13,6 +12,7 @@ struct importer {
     size_t *lines;
     size_t count;
     struct run_order runs;
+    bool history_has_values;
 };
 
 static bool name_file_in_error(const struct import_request *request, struct error *err)
@@ -68,10 +68,10 @@ static bool store(struct importer *importer, struct row_counts *totals, struct e
 {
     const struct import_request *request = importer->request;
     /*
-     * A faulty file must not leave a new, empty history behind. With an existing one, the second
-     * pass finds the fault again, or a conflict before it.
+     * A faulty file must not leave a new, empty history behind. With one that has values, the
+     * second pass finds the fault again, or a conflict before it.
      */
-    if (!add_rows(importer, NULL, totals, err) && !file_exists(request->history_path))
+    if (!add_rows(importer, NULL, totals, err) && !importer->history_has_values)
         return false;
     *err = (struct error){0};
     struct history *history =
@@ -86,8 +86,8 @@ static bool store(struct importer *importer, struct row_counts *totals, struct e
 static bool learn_stored_units(struct importer *importer, struct error *err)
 {
     struct history *history = history_open(importer->request->history_path, HISTORY_OR_EMPTY, err);
-    if (history)
-        import_metrics_learn_history(&importer->table.metrics, history);
+    importer->history_has_values =
+        history && import_metrics_learn_history(&importer->table.metrics, history) > 0;
     bool ok = history && history_ok(history, err);
     history_close(history);
     return ok;

@@ -110,7 +110,7 @@ static struct import_metric *metric_named(struct import_metrics *metrics, const 
     return metric;
 }
 
-void import_metrics_learn_history(struct import_metrics *metrics, struct history *history)
+size_t import_metrics_learn_history(struct import_metrics *metrics, struct history *history)
 {
     size_t count = 0;
     const struct series *list = history_list(history, NULL, NULL, &count);
@@ -125,6 +125,7 @@ void import_metrics_learn_history(struct import_metrics *metrics, struct history
         metric->rule =
             (struct metric){.name = metric->name, .unit = stored->unit, .worse = stored->worse};
     }
+    return count;
 }
 
 /* Shortens "frame_time_ms", but not "gpu_ms", which is the whole name of a team's metric. */

@@ -32,8 +32,9 @@ struct metric_label {
     const char *symbol; /* the unit after its name, or NULL */
 };
 
-/* Takes the units of the team's own metrics from what is stored. Call it before any label. */
-void import_metrics_learn_history(struct import_metrics *metrics, struct history *history);
+/* Takes the units of the team's own metrics from the stored series, and counts those. Call it
+ * first. */
+size_t import_metrics_learn_history(struct import_metrics *metrics, struct history *history);
 /* Reads "bandwidth.p95", "FPS" or "Frame time (ms)". */
 struct metric_label import_metrics_label(struct import_metrics *metrics, const char *text,
                                          enum label_place place);
