@@ -307,12 +307,8 @@ static bool may_stand_plain(const char *text)
     return !is_null_word(text) && !text_ends_with(text, " ");
 }
 
-void yaml_add_scalar(struct buffer *out, const char *text)
+static void add_quoted(struct buffer *out, const char *text)
 {
-    if (may_stand_plain(text)) {
-        buffer_add_text(out, text);
-        return;
-    }
     buffer_add_char(out, '"');
     while (*text) {
         uint32_t point = text_next_code_point(&text);
@@ -325,4 +321,20 @@ void yaml_add_scalar(struct buffer *out, const char *text)
             text_add_code_point(out, point);
     }
     buffer_add_char(out, '"');
+}
+
+void yaml_add_scalar(struct buffer *out, const char *text)
+{
+    if (may_stand_plain(text))
+        buffer_add_text(out, text);
+    else
+        add_quoted(out, text);
+}
+
+void yaml_add_text(struct buffer *out, const char *text)
+{
+    if (isalpha((unsigned char)text[0]) && text[1])
+        yaml_add_scalar(out, text);
+    else
+        add_quoted(out, text);
 }

@@ -46,5 +46,7 @@ bool yaml_tree_save(const struct yaml_tree *tree, const struct buffer *text, con
 const struct yaml_node *yaml_member(const struct yaml_node *map, const char *key);
 /* Appends a scalar that reads back as this text, in brackets or out, quoted only if need be. */
 void yaml_add_scalar(struct buffer *out, const char *text);
+/* The same, and no other reader of YAML takes it for a number, a date or a boolean. */
+void yaml_add_text(struct buffer *out, const char *text);
 
 #endif

@@ -1,5 +1,20 @@
+#include "base/memory.h"
 #include "support/test.h"
 #include "text/yaml_edit.h"
+
+static void assert_applied(const struct yaml_edit *edit, const char *before, const char *after)
+{
+    struct arena arena = {0};
+    struct yaml_tree tree;
+    struct error err;
+    struct buffer text = {0};
+    assert_succeeds(yaml_tree_parse(&tree, "f", before, strlen(before), &arena, &err), err);
+    yaml_edit_apply(edit, &tree, &text);
+    assert_string_equal(buffer_text(&text), after);
+    assert_succeeds(yaml_tree_parse(&tree, "f", text.data, text.length, &arena, &err), err);
+    buffer_release(&text);
+    arena_release(&arena);
+}
 
 /* `settings` holds "a/b/c" and a value in turn, and ends with NULL. */
 static void assert_edited(const char *before, const char *const *settings, const char *after)
@@ -12,14 +27,7 @@ static void assert_edited(const char *before, const char *const *settings, const
             text_list_add(&keys, &arena, strsep(&rest, "/"));
         yaml_edit_set(&edit, &keys, settings[1], &arena);
     }
-    struct yaml_tree tree;
-    struct error err;
-    struct buffer text = {0};
-    assert_succeeds(yaml_tree_parse(&tree, "f", before, strlen(before), &arena, &err), err);
-    yaml_edit_apply(&edit, &tree, &text);
-    assert_string_equal(buffer_text(&text), after);
-    assert_succeeds(yaml_tree_parse(&tree, "f", text.data, text.length, &arena, &err), err);
-    buffer_release(&text);
+    assert_applied(&edit, before, after);
     arena_release(&arena);
 }
 
@@ -65,8 +73,39 @@ TEST(fills_a_key_without_a_value)
 {
     assert_edited("a:  # none\nb: ~ # none\nc:", SET("a/x", "1", "b/y", "2", "c/z", "3", "d", "4"),
                   "a:  # none\n  x: 1\nb: {y: 2} # none\nc:\n  z: 3\nd: 4");
+    assert_edited("a: on # c\n", SET("a/x", "1"), "a: {x: 1} # c\n");
 }
 
-RUN_TESTS(CASE(replaces_only_the_text_of_a_scalar), CASE(adds_lines_in_the_style_of_the_file),
+TEST(appends_to_a_list_in_any_form)
+{
+    static const char *const cases[][2] = {
+        {"b: 1 # c\r\n# end\r\n", "b: 1 # c\r\na:\r\n  - {x: 1}\r\n  - y\r\n# end\r\n"},
+        {"a: # none\nb: 1", "a: # none\n  - {x: 1}\n  - y\nb: 1"},
+        {"a: ~\n", "a: [{x: 1}, y]\n"},
+        {"{b: 1}", "{b: 1, a: [{x: 1}, y]}"},
+        {"a: []\n", "a: [{x: 1}, y]\n"},
+        {"a: [z, ] # c\n", "a: [z, {x: 1}, y, ] # c\n"},
+        {"a: [\n   z\n]\n", "a: [\n   z,\n   {x: 1},\n   y\n]\n"},
+        {"a: [\n  z, # of z\n]\n", "a: [\n  z, # of z\n  {x: 1},\n  y,\n]\n"},
+        {"a: [\n  z # of z\n]\n", "a: [\n  z, # of z\n  {x: 1},\n  y\n]\n"},
+        {"a: {z: 1} # c\n", "a: [{z: 1}, {x: 1}, y] # c\n"},
+        {"a:\n- z: 1\n  w: 2 # c\n\nb: 1\n", "a:\n- z: 1\n  w: 2 # c\n- {x: 1}\n- y\n\nb: 1\n"},
+        {"a:\n    -\n      z: |\n        t\n",
+         "a:\n    -\n      z: |\n        t\n    - {x: 1}\n    - y\n"},
+        {"a:\r\n  z: 1\r\n\r\n  w: 2\r\nb: 1",
+         "a:\r\n  - z: 1\r\n\r\n    w: 2\r\n  - {x: 1}\r\n  - y\r\nb: 1"},
+    };
+    const char *items[] = {"{x: 1}", "y"};
+    for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
+        struct arena arena = {0};
+        struct yaml_edit edit = {0};
+        yaml_edit_append(&edit, "a", (struct text_list){items, ARRAY_LENGTH(items)}, &arena);
+        assert_applied(&edit, cases[i][0], cases[i][1]);
+        arena_release(&arena);
+    }
+}
+
+RUN_TESTS(CASE(appends_to_a_list_in_any_form), CASE(replaces_only_the_text_of_a_scalar),
+          CASE(adds_lines_in_the_style_of_the_file),
           CASE(leaves_the_line_ends_of_a_literal_scalar_to_it), CASE(adds_within_brackets),
           CASE(fills_a_key_without_a_value))

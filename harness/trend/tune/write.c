@@ -3,12 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/text.h"
-#include "config/limits.h"
-#include "text/yaml_edit.h"
+#include "config/budget_edit.h"
 
 static bool nearly_equal(double a, double b)
 {
@@ -124,66 +121,22 @@ static bool verify_cell(const struct tuning *tuning, const struct trend_cell *ce
     return ok;
 }
 
-/* The draft lies beside the file, so that its `extends` and other paths mean the same. */
-static bool verify(const struct tuning *tuning, const struct yaml_tree *tree,
-                   const struct buffer *text, struct arena *arena, struct error *err)
+static bool verify(const struct budget *budget, const void *context, struct error *err)
 {
-    struct budget budget;
+    const struct tuning *tuning = context;
     struct device_profiles edited = *tuning->profiles;
-    const char *draft = arena_printf(arena, "%s.%ld.draft", edited.budget->path, (long)getpid());
-    edited.budget = &budget;
-    bool ok = yaml_tree_save(tree, text, draft, err) && budget_load(&budget, draft, arena, err);
-    unlink(draft);
+    edited.budget = budget;
+    bool ok = true;
     for (size_t i = 0, next = 0; ok && i < tuning->trend->cell_count; i++)
         ok = verify_cell(tuning, &tuning->trend->cells[i], &next, &edited, err);
     return ok;
 }
 
-/* Renaming would get past the mode, by which Perforce says that a file is not checked out. */
-static bool check_writable(const char *path, struct error *err)
-{
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return error_set(err, "it is not a regular file");
-    return (status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) ||
-           error_set(err, "it is read-only, so check it out first");
-}
-
-static bool trees_equal(const struct yaml_node *a, const struct yaml_node *b)
-{
-    bool equal = a->count == b->count && text_equal(a->text, b->text) && !a->key == !b->key &&
-                 (!a->key || trees_equal(a->key, b->key));
-    for (size_t i = 0; equal && i < a->count; i++)
-        equal = trees_equal(&a->items[i], &b->items[i]);
-    return equal;
-}
-
-/* Reading a long history takes a while, in which somebody may have saved the file. */
-static bool load_again(struct yaml_tree *tree, const struct budget *budget, struct arena *arena,
-                       struct error *err)
-{
-    return yaml_tree_load(tree, budget->path, arena, err) &&
-           (trees_equal(&tree->root, &budget->layers->roots[budget->layers->count - 1]) ||
-            error_set(err, "it was edited in the meantime, so run this again"));
-}
-
 bool tuning_write(const struct tuning *tuning, struct arena *arena, struct error *err)
 {
-    const struct budget *budget = tuning->profiles->budget;
-    struct yaml_edit edit = {0};
+    struct budget_edit edit = {.verify = verify, .context = tuning};
     for (size_t i = 0; i < tuning->entry_count; i++)
         if (tuning->entries[i]->action != TUNE_KEEP)
-            add_edits(&edit, tuning->entries[i], arena);
-
-    struct yaml_tree tree;
-    struct buffer text = {0};
-    bool ok = check_writable(budget->path, err) && load_again(&tree, budget, arena, err);
-    if (ok)
-        yaml_edit_apply(&edit, &tree, &text);
-    ok = ok && verify(tuning, &tree, &text, arena, err) &&
-         yaml_tree_save(&tree, &text, budget->path, err);
-    buffer_release(&text);
-    if (!ok)
-        err->kind = ERROR_UNMEASURED;
-    return ok || error_prefix(err, "'%s' was left as it is", budget->path);
+            add_edits(&edit.changes, tuning->entries[i], arena);
+    return budget_edit_write(&edit, tuning->profiles->budget, arena, err);
 }
