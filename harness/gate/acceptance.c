@@ -1,5 +1,9 @@
 #include "gate/acceptance.h"
 
+#include <string.h>
+
+#include "base/memory.h"
+
 static bool allows(const struct acceptance *entry, const struct acceptance_scope *scope,
                    double from, double to)
 {
@@ -30,13 +34,44 @@ bool acceptance_applies(const struct acceptance *entry, const struct acceptance_
     return is_in_force(entry, scope) && allows(entry, scope, from, to);
 }
 
+static const struct accepted_step *step_of(const struct accepted_steps *steps,
+                                           const struct acceptance *entry)
+{
+    for (size_t i = 0; i < steps->count; i++)
+        if (steps->items[i].entry == entry)
+            return &steps->items[i];
+    return NULL;
+}
+
+const struct acceptance *acceptance_find_after(const struct acceptance_scope *scope,
+                                               const struct accepted_steps *steps, double *from,
+                                               double to)
+{
+    for (size_t i = 0; scope->budget && i < scope->budget->acceptance_count; i++) {
+        const struct acceptance *entry = &scope->budget->acceptances[i];
+        const struct accepted_step *step = step_of(steps, entry);
+        if (acceptance_applies(entry, scope, step ? step->from : *from, to)) {
+            *from = step ? step->from : *from;
+            return entry;
+        }
+    }
+    return NULL;
+}
+
 const struct acceptance *acceptance_find(const struct acceptance_scope *scope, double from,
                                          double to)
 {
-    for (size_t i = 0; scope->budget && i < scope->budget->acceptance_count; i++)
-        if (acceptance_applies(&scope->budget->acceptances[i], scope, from, to))
-            return &scope->budget->acceptances[i];
-    return NULL;
+    static const struct accepted_steps none;
+    return acceptance_find_after(scope, &none, &from, to);
+}
+
+void accepted_steps_add(struct accepted_steps *steps, const struct acceptance *entry, double from)
+{
+    if (!entry->relative || step_of(steps, entry))
+        return;
+    if (steps->count == ARRAY_LENGTH(steps->items))
+        memmove(steps->items, steps->items + 1, --steps->count * sizeof *steps->items);
+    steps->items[steps->count++] = (struct accepted_step){entry, from};
 }
 
 const struct lapse *acceptance_find_lapsed(const struct acceptance_scope *scope, double from,

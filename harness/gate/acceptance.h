@@ -25,6 +25,15 @@ struct lapses {
     struct temporary_step standing; /* at the series' end; it may be older than a replay sees */
 };
 
+/* The latest relative entries that accepted a step of a series, oldest first. */
+struct accepted_steps {
+    struct accepted_step {
+        const struct acceptance *entry;
+        double from;
+    } items[8];
+    size_t count;
+};
+
 /* A series at one run. */
 struct acceptance_scope {
     const struct budget *budget; /* NULL accepts nothing */
@@ -41,6 +50,15 @@ bool acceptance_applies(const struct acceptance *entry, const struct acceptance_
 /* The first such entry, or NULL. */
 const struct acceptance *acceptance_find(const struct acceptance_scope *scope, double from,
                                          double to);
+/*
+ * The same for a series that has taken `steps`. A relative entry counts from where it first
+ * applied, or it would allow step after step, so `from` becomes the level that the entry counts
+ * from.
+ */
+const struct acceptance *acceptance_find_after(const struct acceptance_scope *scope,
+                                               const struct accepted_steps *steps, double *from,
+                                               double to);
+void accepted_steps_add(struct accepted_steps *steps, const struct acceptance *entry, double from);
 /* The lapse of an entry that would otherwise allow the step, or NULL. */
 const struct lapse *acceptance_find_lapsed(const struct acceptance_scope *scope, double from,
                                            double to);

@@ -124,20 +124,15 @@ struct acceptance_scope gate_scope(const struct gate *gate)
     return (struct acceptance_scope){gate->budget, gate->name, gate->lapses, gate->run};
 }
 
-/* An entry such as "+15%" counts from where it first applied, or it would allow step after step. */
 static bool accept_step(const struct gate *gate, double from, double value,
                         struct gate_verdict *verdict)
 {
     struct acceptance_scope scope = gate_scope(gate);
     double sign = worse_sign(gate->name->worse);
-    const struct acceptance *entry = acceptance_find(&scope, sign * from, sign * value);
-    if (entry && entry->relative && entry == gate->baseline.accepted_by) {
-        from = gate->baseline.accepted_from;
-        entry = acceptance_find(&scope, sign * from, sign * value);
-    }
-    verdict->acceptance = entry;
     verdict->accepted_from = sign * from;
-    return entry != NULL;
+    verdict->acceptance =
+        acceptance_find_after(&scope, &gate->baseline.steps, &verdict->accepted_from, sign * value);
+    return verdict->acceptance != NULL;
 }
 
 /* The runs after an accepted step pass by its entry too, until that could be deleted. */
@@ -222,6 +217,8 @@ static enum gate_status judge_rise(struct gate *gate, double value, bool failed_
         gate_accept(gate);
         gate->baseline.accepted_by = verdict->acceptance;
         gate->baseline.accepted_from = worse_sign(gate->name->worse) * verdict->accepted_from;
+        gate->baseline.steps = gate->former.steps;
+        accepted_steps_add(&gate->baseline.steps, verdict->acceptance, verdict->accepted_from);
         return GATE_ACCEPTED;
     }
     gate->failing =
@@ -293,7 +290,9 @@ static void restart_improved(struct gate *gate)
     restart(gate, window_last(&gate->recent, GATE_LASTING_RUNS), GATE_LASTING_RUNS);
     gate->baseline.accepted_by = before.accepted_by;
     gate->baseline.accepted_from = before.accepted_from;
-    if (!gate_stands_on_temporary_step(gate))
+    if (gate_stands_on_temporary_step(gate))
+        gate->baseline.steps = before.steps;
+    else
         gate->baseline.accepted_by = NULL;
 }
 
@@ -353,6 +352,7 @@ static void recall_temporary_step(struct gate *gate)
     if (step && step->entry && gate->run && history_run_compare(gate->run, step->run) >= 0) {
         gate->baseline.accepted_by = step->entry;
         gate->baseline.accepted_from = worse_sign(gate->name->worse) * step->from;
+        accepted_steps_add(&gate->baseline.steps, step->entry, step->from);
     }
 }
 

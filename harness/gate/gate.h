@@ -53,7 +53,8 @@ struct gate_baseline {
     struct optional best;   /* the lowest level since the restart */
     const struct acceptance *accepted_by;
     double accepted_from;
-    size_t recorded_passes; /* since the restart; a whole baseline of them needs no entry */
+    struct accepted_steps steps; /* that led to this level; these values are not negated */
+    size_t recorded_passes;      /* since the restart; a whole baseline of them needs no entry */
 };
 
 /* Set the first group of members and zero the rest. */
