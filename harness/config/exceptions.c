@@ -4,13 +4,11 @@
 #include <string.h>
 
 #include "config/limits.h"
+#include "config/names.h"
 #include "config/values.h"
 #include "text/date.h"
 
 #define AT(member) .offset = offsetof(struct acceptance, member)
-
-/* Room above a measured value, so that the next run's noise is accepted too. */
-static const double noise_allowance = 0.05;
 
 /* A value that is further from a metric's baseline than this factor was meant for another metric.
  */
@@ -143,13 +141,25 @@ const struct key acceptance_key = {.type = &key_section,
                                    .definition = "acceptance",
                                    .finish = finish_acceptance};
 
+/* A history may hold a device under another spelling of its name. */
+static bool covers_device(const struct text_list *globs, const char *device)
+{
+    bool covers = globs_allow(globs, device);
+    struct arena scratch = {0};
+    for (size_t i = 0; !covers && device && i < globs->count; i++)
+        covers = text_matches_glob(name_folded(device, &scratch),
+                                   name_folded(globs->items[i], &scratch));
+    arena_release(&scratch);
+    return covers;
+}
+
 bool acceptance_covers(const struct acceptance *entry, struct scene_key key,
                        const char *metric_name)
 {
     /* A value that suits a whole scene would let any one of its passes grow unseen. */
     bool covers_pass = entry->passes.count ? globs_allow(&entry->passes, key.pass) : !key.pass;
-    return covers_pass && globs_allow(&entry->devices, key.device) &&
-           globs_allow(&entry->scenes, key.scene) && globs_allow(&entry->metrics, metric_name);
+    return covers_pass && globs_allow(&entry->scenes, key.scene) &&
+           globs_allow(&entry->metrics, metric_name) && covers_device(&entry->devices, key.device);
 }
 
 bool acceptance_allows(const struct acceptance *entry, struct scene_key key,
@@ -186,7 +196,8 @@ static void add_member(struct buffer *line, const char *key, const char *value)
 const char *acceptance_up_to(const struct metric *metric, double value, struct arena *arena)
 {
     metric = metric ? metric : &imported_metric;
-    double room = fabs(value) * (metric->worse == WORSE_HIGHER ? 1 : -1) * noise_allowance;
+    double room =
+        fabs(value) * (metric->worse == WORSE_HIGHER ? 1 : -1) * ACCEPTED_NOISE_PERCENT / 100;
     /* "-5%" would read as a change, and not as a value. */
     if (value < 0 && metric->unit == UNIT_PERCENT)
         return arena_printf(arena, "%.3g percent", value + room);

@@ -7,6 +7,9 @@
 
 /* A budget file's exceptions to its verdicts: the entries of `accept` and `quarantine`. */
 
+/* Room above a measured value, so that the next run's noise is accepted too. */
+enum { ACCEPTED_NOISE_PERCENT = 5 };
+
 /* The reason in a line to paste, which is there to be replaced. */
 #define PLACEHOLDER_REASON "say why"
 

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "config/kinds.h"
+#include "config/names.h"
 #include "config/values.h"
 
 /* A profile, with the values of the file that only serve to work out its fields. */
@@ -353,7 +354,7 @@ static bool add_profile(struct profile **profiles, size_t *count, const struct p
                         const char *source, struct arena *arena, struct error *err)
 {
     for (size_t i = 0; i < *count; i++)
-        if (strcmp((*profiles)[i].name, profile->name) == 0)
+        if (names_match((*profiles)[i].name, profile->name))
             return error_usage(err,
                                "%s: a second device named '%s': a profile's file name is its "
                                "device's name",
