@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from rig.history import History, execute, regression, steady, with_overdraw
+from rig.history import History, execute, steady, with_overdraw
 
 YEAR_2010, YEAR_2040 = 1262304000, 2208988800
 
@@ -36,7 +36,8 @@ def test_every_spelling_of_a_branch_finds_its_history(regressed):
     assert [row["branch"] for row in rows] == ["main"] * 43
     assert len(regressed.alarms("--branch", "origin/main")) == 1
     regressed.run("trend", "--branch", "origin/main", "--out", regressed.folder / "trend")
-    assert regression(regressed.check(3, "--branch", "feature/main"))["verdict"] == "skipped"
+    other = regressed.check(3, "--branch", "feature/main", expect=1)
+    assert "'feature/main' has fewer than 5 runs of its own" in other["notes"][0]
 
 
 def test_a_branch_that_was_stored_as_a_ref_keeps_its_history(regressed):

@@ -177,7 +177,7 @@ def test_titles_and_branches_keep_apart(history):
     for flags, level in ((), 2), (("--branch", "main"), 2), (("--branch", "release"), 1):
         assert regression(history.check(1, *flags))["baseline"]["level"] == pytest.approx(level)
     result = history.check(2, "--branch", "feature")
-    assert regression(result)["verdict"] == "skipped" and "--target-branch" in result["notes"][1]
+    assert "from main" in regression(result)["message"] and "of its own" in result["notes"][0]
 
 
 def test_a_run_stored_with_and_without_its_title_counts_once(history):
