@@ -46,7 +46,7 @@ def folder(tmp_path_factory: pytest.TempPathFactory) -> Path:
     [
         ("ch", ["check"]),
         ("help tr", ["trend"]),
-        ("history ''", ["export", "import"]),
+        ("history ''", ["delete", "export", "import", "list", "merge", "rename"]),
         ("history import --hi", ["--history"]),
         ("check --bu", ["--budget"]),
         ("check --far", []),
