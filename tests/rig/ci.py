@@ -1,6 +1,7 @@
 """A game's repository as a CI job sees it, with gfxbudget and gfxbudget-ci on the PATH."""
 
 import contextlib
+import csv
 import fcntl
 import json
 import os
@@ -10,7 +11,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rig import needs, streamline
-from rig.product import CHECKED, ROOT, Outcome, environment
+from rig.postgres import OWNER, Postgres, sql
+from rig.product import CHECKED, ROOT, Outcome, environment, gfxbudget
 from rig.workload import Workload
 
 BUDGET = "title: Skyforge\nbudgets:\n  gpu_load: 99%\n  overdraw: 2\n"
@@ -96,6 +98,19 @@ def note_arguments_of(name: str, folder: Path, real: object = "true") -> dict[st
     )
     (folder / name).chmod(0o755)
     return {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
+
+
+def with_password(url: str, server: Postgres, password: str) -> str:
+    """The URL of the same database, for a role that must give the password."""
+    role = server.new_name("job")
+    sql(url, f"CREATE ROLE {role} LOGIN PASSWORD '{password}' IN ROLE with_password")
+    sql(url, f"GRANT CREATE ON SCHEMA public TO {role}")
+    return url.replace(f"//{OWNER}@", f"//{role}@")
+
+
+def commits_in(history: object, **env: object) -> set[str]:
+    rows = gfxbudget("history", "export", "--history", history, env=env, expect=0).out
+    return {row["commit"] for row in csv.DictReader(rows.splitlines())}
 
 
 def needs_git_checkout() -> None:

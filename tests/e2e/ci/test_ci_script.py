@@ -1,6 +1,5 @@
 """ci/gfxbudget-ci, which holds the logic of the GitHub action and of the Jenkins pipelines."""
 
-import csv
 import gzip
 import json
 import signal
@@ -12,7 +11,7 @@ import pytest
 from rig import ci, needs
 from rig.ci import git
 from rig.phone import Phone
-from rig.product import Outcome, environment, gfxbudget
+from rig.product import Outcome, environment
 from rig.reports import HOSTILE
 
 
@@ -43,8 +42,7 @@ class Job:
     def recorded_commits(self) -> set[str]:
         blob = subprocess.check_output(["git", "show", "history:history.db.gz"], cwd=self.origin)
         (self.origin / "h.db").write_bytes(gzip.decompress(blob))
-        rows = gfxbudget("history", "export", "--history", self.origin / "h.db", expect=0).out
-        return {row["commit"] for row in csv.DictReader(rows.splitlines())}
+        return ci.commits_in(self.origin / "h.db")
 
 
 @pytest.fixture
@@ -149,6 +147,38 @@ def test_nights_are_kept_on_a_branch_that_pull_requests_only_read(job):
     assert "no history yet" not in job.run(0, history_branch="history", record="true").err
     assert job.recorded_commits() == {"one", "two"}
     assert git("rev-list", "--count", "history", cwd=job.origin) == "1"
+
+
+def test_either_store_takes_the_nights_and_is_only_read_by_pull_requests(job, store):
+    def compared_with(**settings: object) -> str:
+        job.run(0, history=store, **settings)
+        return (job.folder / job.outputs["result"]).read_text()
+
+    job.env |= {"GITHUB_SHA": "early", "GITHUB_REF_NAME": "main"}
+    assert "2 of 2 series not compared" in compared_with(target_branch="main")
+    for commit in "one", "two":
+        job.env["GITHUB_SHA"] = commit
+        job.run(0, history=store, record="true", trend="trend")
+    assert (job.folder / job.outputs["trend"] / "index.html").is_file()
+    job.env["GITHUB_SHA"] = "late"
+    assert "2 of 5" in compared_with()
+    job.env["GITHUB_BASE_REF"] = "main"
+    assert "2 of 5" in compared_with(record="true")
+    assert ci.commits_in(store) == {"one", "two"}
+
+
+def test_a_servers_password_comes_from_the_environment_and_is_never_shown(job, stores, postgres):
+    url = ci.with_password(stores.new("postgres"), postgres, "hunter2")
+    settings = {"record": "true", "trend": "trend"}
+    said = job.run(3, history=url, target_branch="main").text
+    assert "PGPASSWORD" in said
+    said += job.run(2, history=url.replace("@", ":hunter2@"), **settings).text
+    said += job.run(2, history=f"{url}?password=hunter2", **settings).text
+    said += job.run(2, history=f"{url}?password=hunter2", history_branch="history").text
+    job.env["PGPASSWORD"] = "hunter2"
+    said += job.run(0, history=url, **settings).text + job.output.read_text()
+    assert "hunter2" not in said
+    assert not [file for file in job.folder.rglob("*.*") if b"hunter2" in file.read_bytes()]
 
 
 def test_a_run_with_a_target_branch_is_a_pull_request(job):

@@ -86,6 +86,20 @@ def test_the_action_fails_at_the_budgets_line(tmp_path):
     assert error["arg"].startswith("overdraw is 3: 1 (50%) over") and "\n1. " in error["arg"]
 
 
+def test_the_action_records_on_a_server_with_a_secret_for_its_password(tmp_path, stores, postgres):
+    game = ci.write_title(tmp_path / "game")
+    shutil.copytree(ROOT / "ci", game / "gfxbudget/ci")
+    url = ci.with_password(stores.new("postgres"), postgres, "hunter2")
+    inputs = {"budget": "skyforge.yaml", "device": "oppo-r15", "captures": "light.csv"}
+    inputs |= {"install": False, "history": url, "record": True}
+    workflow = WORKFLOW.replace(
+        "INPUTS", "INPUTS\n        env:\n          PGPASSWORD: ${{ secrets.HISTORY }}"
+    )
+    env = ci.programs_on_path(tmp_path / "bin")
+    act(game, inputs, env, 0, "--secret", "HISTORY=hunter2", workflow=workflow)
+    assert ci.commits_in(url, PGPASSWORD="hunter2") == {ci.git("rev-parse", "HEAD", cwd=game)}
+
+
 def test_the_action_comments_after_a_failure_too(tmp_path):
     game = ci.write_title(tmp_path / "game")
     shutil.copytree(ROOT / "ci", game / "gfxbudget/ci")

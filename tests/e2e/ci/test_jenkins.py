@@ -1,5 +1,6 @@
 """The example pipelines, run by Groovy on a stand-in for Jenkins' steps."""
 
+import json
 import re
 import shutil
 from pathlib import Path
@@ -7,8 +8,10 @@ from pathlib import Path
 import pytest
 
 from rig import ci, needs
-from rig.phone import Game, Phone, Scene
-from rig.product import ROOT, Outcome
+from rig.phone import Game, Phone, Scene, write_apk
+from rig.product import ROOT, Outcome, gfxbudget
+from rig.repository import FETCH, Repository
+from rig.workload import Workload
 
 
 def run_pipeline(text: str, workspace: Path, env: dict) -> Outcome:
@@ -57,6 +60,55 @@ def test_the_build_follows_the_exit_code(request, job, overdraw, model, result, 
     if model == "PACM00":
         assert ("gfxbudget-trend/index.html" in build["archived"]) == (job == "nightly")
         assert (workspace / "history.db").exists() == (job == "nightly")
+
+
+def on_server(job: str, url: str) -> str:
+    """The example with the lines for a server and for bisecting turned on."""
+    text = (ROOT / f"ci/examples/Jenkinsfile.{job}").read_text()
+    text = re.sub(
+        r"GFXBUDGET_HISTORY = '/var.*|// (?=GFXBUDGET_HISTORY|PGPASS|FETCH_BUILD)", "", text
+    )
+    return re.sub(r"postgresql://[^']*", url, text)
+
+
+def test_a_night_on_a_server_bisects_its_regression_which_a_pull_request_inherits(
+    open_studio, stores, postgres
+):
+    studio = open_studio()
+    builds = {"good": {1: Scene()}, "bad": {1: Scene(Workload(fragments=720e6))}}
+    studio.farm.add(Phone(Game(builds=builds)))
+    studio.budget["pull_requests"] = {"fail_on": "new"}
+    repository = Repository(studio.folder)
+    for build in "good", "good", "bad", "bad":
+        repository.commit({"game.apk": write_apk(studio.apk, build=build).read_bytes()})
+    workspace = repository.folder
+    shutil.copy(studio.budget_file, workspace / "skyforge.yaml")
+    shutil.copytree(studio.folder / "devices", workspace / "devices")
+    (workspace / "build").mkdir()
+    shutil.copy(studio.apk, workspace / "build/game.apk")
+    (workspace / "fetch-build.sh").write_text(FETCH)
+    (workspace / "fetch-build.sh").chmod(0o755)
+
+    password = "secret of gfxbudget-history-password"
+    url = ci.with_password(stores.new("postgres"), postgres, password)
+    studio.steady_history()
+    table = studio.folder / "history.csv"
+    table.write_text(table.read_text().replace(",c20,", f",{repository.commits[0]},"))
+    gfxbudget("history", "import", table, "--history", url, env={"PGPASSWORD": password}, expect=0)
+
+    env = studio.farm.env | ci.programs_on_path(studio.folder / "bin")
+    env |= {"GIT_COMMIT": repository.commits[3], "GIT_URL": "git@github.com:studio/sky.git"}
+    night = run_pipeline(on_server("nightly", url), workspace, env | {"GIT_BRANCH": "origin/main"})
+    assert night.json["result"] == "FAILURE" and password not in night.text
+    assert "gfxbudget-bisect/bisect.html" in night.json["archived"], night.err
+    found = json.loads((workspace / "gfxbudget-bisect/bisect.json").read_text())["first_bad"]
+    assert found["url"] == f"https://github.com/studio/sky/commit/{repository.commits[2]}"
+
+    pull = run_pipeline(on_server("pull-request", url), workspace, env | {"GIT_COMMIT": "abcd"})
+    assert pull.json["result"] == "SUCCESS" and "already failing on main" in pull.err
+    assert ci.commits_in(url, PGPASSWORD=password) & {"abcd", repository.commits[3]} == {
+        repository.commits[3]
+    }
 
 
 HOST_PIPELINE = (ROOT / "ci/examples/Jenkinsfile.host").read_text()
