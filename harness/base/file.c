@@ -48,11 +48,11 @@ size_t file_read_start(const char *path, void *bytes, size_t capacity)
 }
 
 /* Fails for a NULL file, and keeps the errno of the first failure. */
-static bool write_and_close(FILE *file, const void *bytes, size_t length)
+static bool write_and_close(FILE *file, struct file_writer writer)
 {
     if (!file)
         return false;
-    if (length == 0 || fwrite(bytes, 1, length, file) == length)
+    if (writer.write(file, writer.context))
         return fclose(file) == 0;
     int cause = errno;
     fclose(file);
@@ -61,13 +61,12 @@ static bool write_and_close(FILE *file, const void *bytes, size_t length)
 }
 
 /* Unsynced, a file may be empty after a power cut, though its rename has reached the disk. */
-static bool write_and_sync(FILE *file, const void *bytes, size_t length)
+static bool write_and_sync(FILE *file, struct file_writer writer)
 {
-    return (length == 0 || fwrite(bytes, 1, length, file) == length) && fflush(file) == 0 &&
-           fsync(fileno(file)) == 0;
+    return writer.write(file, writer.context) && fflush(file) == 0 && fsync(fileno(file)) == 0;
 }
 
-static bool write_aside(const char *path, const struct stat *old, const void *bytes, size_t length)
+static bool write_aside(const char *path, const struct stat *old, struct file_writer writer)
 {
     /* Containers that share a folder have the same process ids, so the name is drawn by lot. */
     uint32_t random = 0;
@@ -77,7 +76,7 @@ static bool write_aside(const char *path, const struct stat *old, const void *by
     FILE *file = fopen(aside, "wbxe");
     if (file && old)
         fchmod(fileno(file), old->st_mode & 0777);
-    bool ok = file && write_and_sync(file, bytes, length) && rename(aside, path) == 0;
+    bool ok = file && write_and_sync(file, writer) && rename(aside, path) == 0;
     int cause = errno;
     if (file)
         fclose(file);
@@ -88,10 +87,10 @@ static bool write_aside(const char *path, const struct stat *old, const void *by
     return ok;
 }
 
-bool file_write(const char *path, const void *bytes, size_t length, struct error *err)
+bool file_write_by(const char *path, struct file_writer writer, struct error *err)
 {
     if (strcmp(path, "-") == 0)
-        return (fwrite(bytes, 1, length, stdout) == length && fflush(stdout) == 0) ||
+        return (writer.write(stdout, writer.context) && fflush(stdout) == 0) ||
                error_errno(err, "cannot write to standard output");
 
     struct stat old;
@@ -99,14 +98,31 @@ bool file_write(const char *path, const void *bytes, size_t length, struct error
     bool ok = false;
     if (exists && !S_ISREG(old.st_mode)) {
         /* A device or a pipe must not be replaced by a file. */
-        ok = write_and_close(fopen(path, "wbe"), bytes, length);
+        ok = write_and_close(fopen(path, "wbe"), writer);
     } else {
         /* A link stays a link. */
         char *target = exists ? realpath(path, NULL) : NULL;
-        ok = write_aside(target ? target : path, exists ? &old : NULL, bytes, length);
+        ok = write_aside(target ? target : path, exists ? &old : NULL, writer);
         free(target);
     }
     return ok || error_errno(err, "cannot write '%s'", path);
+}
+
+struct bytes {
+    const void *data;
+    size_t length;
+};
+
+static bool write_bytes(FILE *file, const void *context)
+{
+    const struct bytes *bytes = context;
+    return bytes->length == 0 || fwrite(bytes->data, 1, bytes->length, file) == bytes->length;
+}
+
+bool file_write(const char *path, const void *bytes, size_t length, struct error *err)
+{
+    return file_write_by(path, (struct file_writer){write_bytes, &(struct bytes){bytes, length}},
+                         err);
 }
 
 bool file_write_and_release(struct buffer *text, const char *path, struct error *err)
@@ -141,7 +157,8 @@ bool folder_create(const char *path, struct error *err)
     }
     /* access() says yes to root, and knows nothing of a full disk. */
     int descriptor = ok ? mkostemp(probe, O_CLOEXEC) : -1;
-    ok = (descriptor >= 0 && write_and_close(fdopen(descriptor, "wb"), "\n", 1)) ||
+    struct file_writer line = {write_bytes, &(struct bytes){"\n", 1}};
+    ok = (descriptor >= 0 && write_and_close(fdopen(descriptor, "wb"), line)) ||
          error_errno(err, "cannot write to the folder '%s'", path);
     if (descriptor >= 0)
         unlink(probe);

@@ -1,7 +1,15 @@
 #ifndef GFXBUDGET_BASE_FILE_H
 #define GFXBUDGET_BASE_FILE_H
 
+#include <stdio.h>
+
 #include "base/arena.h"
+
+/* Makes a file's contents as they are written. After a failure, errno says why. */
+struct file_writer {
+    bool (*write)(FILE *file, const void *context);
+    const void *context;
+};
 
 /* Appends the whole file to `out`; a file over `limit` bytes is refused. */
 bool file_read(const char *path, size_t limit, struct buffer *out, struct error *err);
@@ -9,6 +17,8 @@ bool file_read(const char *path, size_t limit, struct buffer *out, struct error 
 size_t file_read_start(const char *path, void *bytes, size_t capacity);
 /* Writes aside, syncs and renames, so that nobody sees half a file. "-" is standard output. */
 bool file_write(const char *path, const void *bytes, size_t length, struct error *err);
+/* The same for contents that are too large to hold. */
+bool file_write_by(const char *path, struct file_writer writer, struct error *err);
 /* The same for a buffer, which it releases. */
 bool file_write_and_release(struct buffer *text, const char *path, struct error *err);
 

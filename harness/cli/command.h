@@ -79,5 +79,9 @@ bool flag_quantity(const struct invocation *call, const struct flag *flag, enum 
 /* Writes the command's result where --json says, if it was given, and deletes `json`. In outputs.c.
  */
 bool invocation_emit_json(const struct invocation *call, cJSON *json, struct error *err);
+/* The same for a judged result, which may be too large to hold as JSON. */
+struct result;
+bool invocation_emit_result(const struct invocation *call, const struct result *result,
+                            struct error *err);
 
 #endif

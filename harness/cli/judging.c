@@ -6,7 +6,6 @@
 #include "cli/identity.h"
 #include "cli/outputs.h"
 #include "report/github.h"
-#include "report/json.h"
 #include "report/print.h"
 #include "report/report.h"
 #include "text/date.h"
@@ -145,6 +144,6 @@ bool judging_conclude(const struct invocation *call, const struct judge_request 
     report_print_checks(result, call->out);
     if (out && written)
         report_print_files(out, call->out);
-    return written && invocation_emit_json(call, report_result_json(result), err) &&
+    return written && invocation_emit_result(call, result, err) &&
            report_to_github(result, call->out, err);
 }

@@ -1,5 +1,4 @@
 #include "cli/judging.h"
-#include "report/json.h"
 #include "report/print.h"
 
 static const struct flag flag_counters = {
@@ -16,7 +15,7 @@ static bool run_measure(const struct invocation *call, enum exit_code *code, str
         return false;
     *code = judging_exit_code(&result);
     report_print_metrics(&result, call->out);
-    return invocation_emit_json(call, report_result_json(&result), err);
+    return invocation_emit_result(call, &result, err);
 }
 
 const struct command command_measure = {

@@ -12,6 +12,7 @@
 #include "cli/protected.h"
 #include "report/html/html.h"
 #include "report/html/screenshot.h"
+#include "report/json.h"
 #include "report/report.h"
 
 /* Commands word the help of --out for themselves, so it is found by name. */
@@ -218,12 +219,24 @@ bool outputs_create_folder(const struct invocation *call, struct error *err)
     return claim_folder(call, &inputs, err);
 }
 
+/* The command may have made the file since it began, as `init` makes a budget file. */
+static bool check_json_again(const struct invocation *call, struct error *err)
+{
+    struct text_list inputs = json_path(call) ? protected_inputs(call) : (struct text_list){0};
+    return check_json(call, &inputs, err);
+}
+
 bool invocation_emit_json(const struct invocation *call, cJSON *json, struct error *err)
 {
     const char *path = flag_text(call, &flag_json);
-    /* The command may have made the file since it began, as `init` makes a budget file. */
-    struct text_list inputs = json_path(call) ? protected_inputs(call) : (struct text_list){0};
-    bool ok = !path || (check_json(call, &inputs, err) && json_save(json, path, err));
+    bool ok = !path || (check_json_again(call, err) && json_save(json, path, err));
     cJSON_Delete(json);
     return ok;
+}
+
+bool invocation_emit_result(const struct invocation *call, const struct result *result,
+                            struct error *err)
+{
+    const char *path = flag_text(call, &flag_json);
+    return !path || (check_json_again(call, err) && result_json_save(result, path, err));
 }

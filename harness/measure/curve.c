@@ -29,8 +29,8 @@ static struct optional value_at(const struct curve *curve, int doublings, size_t
     return optional_of(curve->evaluate(curve->context, cells, (double)longest_ns / 1e9));
 }
 
-static struct timeline make_timeline(const struct curve *curve, const struct metric *metric,
-                                     struct cell *cells, struct arena *arena)
+static struct timeline *make_timeline(const struct curve *curve, const struct metric *metric,
+                                      struct cell *cells, struct arena *arena)
 {
     int doublings = 0;
     for (size_t i = 0; i < curve->tally_count; i++) {
@@ -42,10 +42,9 @@ static struct timeline make_timeline(const struct curve *curve, const struct met
     timeline.points = arena_calloc(arena, timeline.count, sizeof *timeline.points);
     for (size_t i = 0; i < timeline.count; i++) {
         struct optional point = value_at(curve, doublings, i, false, cells);
-        if (point.present && isfinite(point.value))
-            timeline.points[i] = optional_of(metric_clamp(metric, point.value));
+        timeline.points[i] = point.present ? (float)metric_clamp(metric, point.value) : NAN;
     }
-    return timeline;
+    return arena_copy(arena, &timeline, 1, sizeof timeline);
 }
 
 static bool kept_buckets(const struct curve *curve)
@@ -87,12 +86,12 @@ void curve_report(const struct curve *curve, const struct window *window,
                   const struct metric *metric, struct arena *arena, struct measurement *measurement)
 {
     struct cell *cells = xcalloc(curve->tally_count + 1, sizeof *cells);
-    struct timeline timeline = {0};
+    struct timeline *timeline = NULL;
     for (size_t i = 0; i < window->needs.key_count; i++) {
         struct metric_key key = window->needs.keys[i];
         if (key.metric != metric)
             continue;
-        if (!timeline.points)
+        if (!timeline)
             timeline = make_timeline(curve, metric, cells, arena);
         struct figure *figure = measurement_slot(measurement, key, arena);
         if (key.statistic != STATISTIC_OVERALL)

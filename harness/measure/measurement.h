@@ -1,6 +1,7 @@
 #ifndef GFXBUDGET_MEASURE_MEASUREMENT_H
 #define GFXBUDGET_MEASURE_MEASUREMENT_H
 
+#include <math.h>
 #include <stdint.h>
 
 #include "base/arena.h"
@@ -19,20 +20,27 @@ enum { TIMELINE_POINTS = 240 };
 
 /* A coarse curve for charts: equal steps from the window's start. */
 struct timeline {
-    struct optional *points; /* at most TIMELINE_POINTS */
+    float *points; /* at most TIMELINE_POINTS; read them with timeline_at() */
     size_t count;
     double start_s; /* into the scene */
     double step_s;  /* on the host target, which has no time, this counts frames */
 };
+
+/* Timelines are most of a measurement's size, so a point is a float, and NaN where it is absent. */
+static inline struct optional timeline_at(const struct timeline *timeline, size_t index)
+{
+    float point = timeline->points[index];
+    return isfinite(point) ? optional_of(point) : (struct optional){0};
+}
 
 /* One metric and statistic over one scene: a value, or why there is none. */
 struct figure {
     struct metric_key key;
     struct optional value;
     enum gap gap;
-    bool blames_counters;     /* the gap is a fault of the capture's counters */
-    const char *reason;       /* the cause and what to do */
-    struct timeline timeline; /* only for the keys that were asked for */
+    bool blames_counters;      /* the gap is a fault of the capture's counters */
+    const char *reason;        /* the cause and what to do */
+    struct timeline *timeline; /* NULL but for the keys that were asked for */
 };
 
 struct counter_total {
@@ -56,7 +64,7 @@ struct thread_functions {
     uint64_t stack_samples;
 };
 
-/* One scene of one capture. It lives in the arena that it was measured into. */
+/* One scene of one capture. It lives in an arena, and measurement_copy() knows its pointers. */
 struct measurement {
     const char *scene; /* the marker's name; NULL for a capture without markers */
     const char *error; /* set when nothing in the scene can be trusted */

@@ -60,7 +60,8 @@ size_t parts_merge(struct window_list windows, struct measurement *measurements,
             struct figure figure =
                 *measurement_slot(&measurements[i], window->needs.keys[j], arena);
             figure.key.part = window->part;
-            figure.timeline.start_s = window->part.from_ms / 1e3;
+            if (figure.timeline)
+                figure.timeline->start_s = window->part.from_ms / 1e3;
             *measurement_slot(scene, figure.key, arena) = figure;
         }
         if (!scene->gatord_warning)

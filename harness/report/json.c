@@ -283,9 +283,11 @@ static void add_quarantine(cJSON *scene, const struct quarantine *quarantine)
     add_position(json, quarantine->position);
 }
 
-static void add_scene(cJSON *results, const struct scene_result *scene, const char *repo_url)
+static cJSON *scene_json(const void *context, size_t index)
 {
-    cJSON *json = json_add_object(results, NULL);
+    const struct result *result = context;
+    const struct scene_result *scene = &result->scenes[index];
+    cJSON *json = cJSON_CreateObject();
     scene_key_add_json(json, scene->key);
     json_add_text(json, "verdict", verdict_name(scene->verdict));
     json_add_text(json, "error", scene->error);
@@ -302,13 +304,14 @@ static void add_scene(cJSON *results, const struct scene_result *scene, const ch
     add_faults(json, &scene->measurement);
     cJSON *checks = json_add_array(json, "checks");
     for (size_t i = 0; i < scene->check_count; i++)
-        add_check(checks, &scene->checks[i], repo_url);
+        add_check(checks, &scene->checks[i], result->identity.repo_url);
     add_moved(json, &scene->moved);
     add_diagnosis(json, &scene->diagnosis);
     add_texts(json, "notes", &scene->measurement.notes);
+    return json;
 }
 
-cJSON *report_result_json(const struct result *result)
+bool result_json_save(const struct result *result, const char *path, struct error *err)
 {
     cJSON *json = cJSON_CreateObject();
     json_add_number(json, "format", JSON_FORMAT);
@@ -331,18 +334,16 @@ cJSON *report_result_json(const struct result *result)
     arena_release(&scratch);
     add_texts(json, "errors", &result->errors);
     add_texts(json, "notes", &result->notes);
-    cJSON *results = json_add_array(json, "results");
-    for (size_t i = 0; i < result->scene_count; i++)
-        add_scene(results, &result->scenes[i], result->identity.repo_url);
-    return json;
+    json_add_array(json, "results");
+    struct long_json whole = {json, result->scene_count, scene_json, result};
+    bool ok = json_save_long(&whole, path, err);
+    cJSON_Delete(json);
+    return ok;
 }
 
 bool result_json_write(const struct outline *outline, const char *path, struct error *err)
 {
-    cJSON *json = report_result_json(outline->result);
-    bool ok = json_save(json, path, err);
-    cJSON_Delete(json);
-    return ok;
+    return result_json_save(outline->result, path, err);
 }
 
 static void add_change(cJSON *changes, const struct figure_change *change, struct arena *names)

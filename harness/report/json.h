@@ -5,7 +5,7 @@
 #include "verdict/diff.h"
 
 bool result_json_write(const struct outline *outline, const char *path, struct error *err);
-cJSON *report_result_json(const struct result *result);
+bool result_json_save(const struct result *result, const char *path, struct error *err);
 cJSON *report_diff_json(const struct diff *diff);
 
 #endif

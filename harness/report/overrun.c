@@ -9,7 +9,7 @@ const struct timeline *finding_timeline(const struct finding *finding)
     if (!check->limit || !check->value.present || !figures)
         return NULL;
     const struct figure *figure = measurement_find(figures, check->limit->key);
-    return figure && figure->timeline.count > 1 ? &figure->timeline : NULL;
+    return figure && figure->timeline && figure->timeline->count > 1 ? figure->timeline : NULL;
 }
 
 /* Positive past the limit. */
@@ -44,15 +44,15 @@ const char *overrun_text(const struct finding *finding, struct arena *arena)
     size_t worst = 0;
     bool was_past = false;
     for (size_t i = 0; timeline && i < timeline->count; i++) {
-        if (!timeline->points[i].present)
+        if (!timeline_at(timeline, i).present)
             continue;
         known++;
-        double by = excess(limit, timeline->points[i].value);
+        double by = excess(limit, timeline_at(timeline, i).value);
         stretches += by > 0 && !was_past;
         was_past = by > 0;
         if (!was_past)
             continue;
-        if (!past || by > excess(limit, timeline->points[worst].value))
+        if (!past || by > excess(limit, timeline_at(timeline, worst).value))
             worst = i;
         first = past++ ? first : i;
         last = i;
@@ -60,7 +60,7 @@ const char *overrun_text(const struct finding *finding, struct arena *arena)
     if (!past)
         return NULL;
 
-    bool over = limit->max.present && timeline->points[worst].value > limit->max.value;
+    bool over = limit->max.present && timeline_at(timeline, worst).value > limit->max.value;
     const char *side = over ? "over" : "under";
     const char *whole = scene_part_is_whole(limit->key.part) ? "the scene" : "that part";
     if (past == known)

@@ -1,5 +1,6 @@
 #include "text/json.h"
 
+#include <assert.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
@@ -39,20 +40,52 @@ cJSON *json_load(const char *path, struct error *err)
     return json;
 }
 
-bool json_save(const cJSON *json, const char *path, struct error *err)
+/* Appends the value, with `indent` after each line break. */
+static bool add_printed(struct buffer *text, const cJSON *json, const char *indent)
 {
     char *printed = cJSON_Print(json);
-    if (!printed)
-        return error_set(err, "cannot write '%s': out of memory", path);
     /* cJSON passes bad UTF-8 through, and strict readers refuse the whole file for it. */
-    struct buffer text = {0};
-    for (const char *at = printed; *at;)
-        text_add_code_point(&text, text_next_code_point(&at));
-    buffer_add_char(&text, '\n');
-    bool ok = file_write(path, text.data, text.length, err);
-    buffer_release(&text);
+    for (const char *at = printed; at && *at;) {
+        bool ends_line = *at == '\n';
+        text_add_code_point(text, text_next_code_point(&at));
+        if (ends_line)
+            buffer_add_text(text, indent);
+    }
     cJSON_free(printed);
-    return ok;
+    return printed != NULL;
+}
+
+bool json_save(const cJSON *json, const char *path, struct error *err)
+{
+    struct buffer text = {0};
+    if (!add_printed(&text, json, ""))
+        return error_set(err, "cannot write '%s': out of memory", path);
+    buffer_add_char(&text, '\n');
+    return file_write_and_release(&text, path, err);
+}
+
+static bool write_long(FILE *file, const void *context)
+{
+    static const char ending[] = "]\n}";
+    const struct long_json *json = context;
+    struct buffer text = {0};
+    bool ok = add_printed(&text, json->head, "");
+    assert(!ok || text_ends_with(text.data, ending));
+    ok = ok && fwrite(text.data, text.length - strlen(ending), 1, file) == 1;
+    buffer_release(&text);
+    for (size_t i = 0; ok && i < json->count; i++) {
+        cJSON *item = json->make_item(json->context, i);
+        ok =
+            add_printed(&text, item, "\t\t") && fprintf(file, "%s%s", i ? ", " : "", text.data) > 0;
+        buffer_release(&text);
+        cJSON_Delete(item);
+    }
+    return ok && fprintf(file, "%s\n", ending) > 0;
+}
+
+bool json_save_long(const struct long_json *json, const char *path, struct error *err)
+{
+    return file_write_by(path, (struct file_writer){write_long, json}, err);
 }
 
 const cJSON *json_member(const cJSON *object, const char *key)

@@ -14,6 +14,18 @@ cJSON *json_load(const char *path, struct error *err);
 /* Atomic, indented, with a final newline. "-" is standard output. */
 bool json_save(const cJSON *json, const char *path, struct error *err);
 
+/* An object that ends in an array too long to hold. Each item is made, written and deleted in turn.
+ */
+struct long_json {
+    const cJSON *head; /* its last member is that array, left empty */
+    size_t count;
+    cJSON *(*make_item)(const void *context, size_t index);
+    const void *context;
+};
+
+/* Writes what json_save() would for the whole. */
+bool json_save_long(const struct long_json *json, const char *path, struct error *err);
+
 /* Each accepts a NULL object, and answers "absent" for a member of another type. */
 const cJSON *json_member(const cJSON *object, const char *key);
 const char *json_text(const cJSON *object, const char *key);

@@ -148,14 +148,15 @@ static void add_capture(struct collector *collector, const struct manifest *mani
     if (build == BUILD_BASELINE)
         input->partner = manifest_find(manifest, job, BUILD_CANDIDATE, repeat);
     if (!record) {
-        error_set(&input->error,
-                  "repeat %d was planned but never captured; finish the run with "
-                  "'gfxbudget run --resume'",
-                  repeat);
+        input_fail(input, CAUSE_CAPTURE,
+                   arena_printf(collector->arena,
+                                "repeat %d was planned but never captured; finish the run with "
+                                "'gfxbudget run --resume'",
+                                repeat));
         return;
     }
     if (record->error)
-        error_of(&input->error, record->cause, "%s", record->error);
+        input_fail(input, record->cause, record->error);
     input->files = file_list_under(&record->files, manifest->folder, collector->arena);
 }
 
@@ -218,8 +219,8 @@ static void add_jobs(struct collector *collector, const struct loaded_folder *fo
         if (job->shard == plan->shard)
             add_job(collector, &folder->manifest, job);
         else if (answers_for_others && !find_shard(collector, folder->fingerprint, job->shard))
-            error_set(&add_planned(collector, &folder->manifest, job)->error, "%s",
-                      missing_shard(collector, plan, job->shard));
+            input_fail(add_planned(collector, &folder->manifest, job), CAUSE_CAPTURE,
+                       missing_shard(collector, plan, job->shard));
     }
 }
 

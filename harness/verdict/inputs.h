@@ -3,6 +3,13 @@
 
 #include "verdict/request.h"
 
+/* A struct error is mostly room for its message, and a run can have thousands of inputs. */
+struct input_error {
+    enum error_kind kind; /* ERROR_NONE while all is well */
+    enum cause cause;
+    const char *message;
+};
+
 /* One capture to measure: a file from the command line, or one that a run's plan calls for. */
 struct input {
     const char *source; /* the file or run folder that the user gave */
@@ -17,9 +24,15 @@ struct input {
 
     bool measured;
     struct measurements scenes;
-    struct error error; /* its kind is ERROR_NONE while all is well */
+    struct input_error error;
     struct arena arena;
 };
+
+/* Says why the input has no figures. The message is borrowed. */
+static inline void input_fail(struct input *input, enum cause cause, const char *message)
+{
+    input->error = (struct input_error){ERROR_UNMEASURED, cause, message};
+}
 
 struct inputs {
     struct input *items;

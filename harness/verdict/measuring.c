@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
+#include "measure/copy.h"
 
 /* Without a budget file, janks count against the target that one would have by default. */
 enum { DEFAULT_TARGET_FPS = 60 };
@@ -10,6 +11,9 @@ struct work {
     const struct judge_request *request;
     struct input *input;
     const struct gpu_formulas *formulas;
+    struct text_pool *texts;
+    const struct error *usage_error;
+    struct arena scratch; /* for all but the measurements that are kept */
 };
 
 static void add_pass_key(struct scene_needs *needs, struct metric_key key, struct arena *arena)
@@ -25,15 +29,16 @@ static bool scene_needs(void *context, const char *marker, struct scene_needs *n
                         struct error *err)
 {
     const struct judge_request *request = ((struct work *)context)->request;
-    struct input *input = ((struct work *)context)->input;
+    const struct input *input = ((struct work *)context)->input;
+    struct arena *arena = &((struct work *)context)->scratch;
     struct scene_budget budget = {.scene = {.target_fps = DEFAULT_TARGET_FPS,
                                             .width = input->profile->width,
                                             .height = input->profile->height}};
     if (input->job)
         budget.scene = input->job->scene;
-    if (request->budget && !budget_resolve(request->budget, input->profile,
-                                           input_scene_name(input, request, marker, &input->arena),
-                                           &input->arena, &budget, err))
+    if (request->budget &&
+        !budget_resolve(request->budget, input->profile,
+                        input_scene_name(input, request, marker, arena), arena, &budget, err))
         return false;
 
     *needs = (struct scene_needs){.target_fps = budget.scene.target_fps,
@@ -53,12 +58,12 @@ static bool scene_needs(void *context, const char *marker, struct scene_needs *n
     for (size_t i = 0; i < budget.limit_count; i++) {
         struct metric_key key = budget.limits[i].key;
         if (scene_part_is_whole(key.part))
-            *ARENA_PUSH(&input->arena, needs->keys, needs->key_count) = key;
+            *ARENA_PUSH(arena, needs->keys, needs->key_count) = key;
         else
-            *ARENA_PUSH(&input->arena, needs->part_keys, needs->part_key_count) = key;
+            *ARENA_PUSH(arena, needs->part_keys, needs->part_key_count) = key;
     }
     for (size_t i = 0; i < budget.pass_limit_count; i++)
-        add_pass_key(needs, budget.pass_limits[i].key, &input->arena);
+        add_pass_key(needs, budget.pass_limits[i].key, arena);
     return true;
 }
 
@@ -88,12 +93,18 @@ static void measure_input(void *context, size_t index)
         measuring.recorded_s = optional_of(input->job->scene.duration_s);
     }
 
+    struct measurements scenes;
     struct error err = {0};
     input->measured = true;
-    if (!measure_capture(&measuring, &input->arena, &input->scenes, &err)) {
-        input->scenes.count = 0;
-        input->error = err;
-    }
+    if (measure_capture(&measuring, &work->scratch, &scenes, &err))
+        for (size_t i = 0; i < scenes.count; i++)
+            *ARENA_PUSH(&input->arena, input->scenes.items, input->scenes.count) =
+                measurement_copy(&scenes.items[i], work->texts, &input->arena);
+    else
+        input_fail(input, err.cause, arena_strdup(&input->arena, err.message));
+    if (input->error.kind != ERROR_NONE && err.kind == ERROR_USAGE)
+        work->usage_error = arena_copy(&input->arena, &err, 1, sizeof err);
+    arena_release(&work->scratch);
     for (size_t i = 0; input->record && i < input->scenes.count; i++)
         input->scenes.items[i].date = input->record->date;
 }
@@ -150,25 +161,26 @@ bool inputs_measure(struct inputs *inputs, const struct judge_request *request, 
     keep_measurements(inputs, &earlier);
 
     struct arena scratch = {0};
+    struct text_pool texts;
+    text_pool_init(&texts, arena);
     struct work *work = NULL;
     size_t count = 0;
     for (size_t i = 0; i < inputs->count; i++)
         if (!inputs->items[i].measured && inputs->items[i].error.kind == ERROR_NONE)
             *ARENA_PUSH(&scratch, work, count) =
-                (struct work){.request = request, .input = &inputs->items[i]};
+                (struct work){.request = request, .input = &inputs->items[i], .texts = &texts};
     bool ok = link_formulas(work, count, request->budget, &scratch, err);
     if (ok)
         parallel_for(count, request->threads ? request->threads : parallel_core_count(),
                      measure_input, work);
-    arena_release(&scratch);
-
-    for (size_t i = 0; i < inputs->count; i++) {
-        struct input *input = &inputs->items[i];
-        arena_adopt(arena, &input->arena);
-        if (ok && input->error.kind == ERROR_USAGE) {
-            *err = input->error;
+    for (size_t i = 0; i < count; i++) {
+        arena_adopt(arena, &work[i].input->arena);
+        if (ok && work[i].usage_error) {
+            *err = *work[i].usage_error;
             ok = false;
         }
     }
+    text_pool_release(&texts);
+    arena_release(&scratch);
     return ok;
 }

@@ -173,10 +173,13 @@ static bool check_against(struct input *input, const struct input *earlier, stru
         installed_build_text(now->installed, arena), now->key.device);
     if (earlier->plan != input->plan)
         return refuse_pair(earlier->source, input->source, difference, err);
-    error_set(&input->error,
-              "the run captured %s; give --apk, or install one build on every phone, and run again "
-              "without --resume",
-              difference);
+    input_fail(
+        input, CAUSE_CAPTURE,
+        arena_printf(
+            arena,
+            "the run captured %s; give --apk, or install one build on every phone, and run again "
+            "without --resume",
+            difference));
     return true;
 }
 

@@ -77,19 +77,19 @@ RECORDING_TEST(a_timeline_doubles_its_step_past_240_points_and_keeps_holes)
     add_sample(rec, 2, 24, beats(300, 22));
     ask_for(rec, "read_bandwidth");
     measure(rec);
-    struct timeline timeline = figure_of(rec, "read_bandwidth").timeline;
+    struct timeline timeline = *figure_of(rec, "read_bandwidth").timeline;
     assert_int_equal(timeline.count, 240);
     assert_near(timeline.step_s, 0.1, 0);
-    assert_near(timeline.points[9].value, 100, 1e-9);
-    assert_false(timeline.points[10].present);
-    assert_near(timeline.points[20].value, 300, 1e-9);
+    assert_near(timeline.points[9], 100, 1e-9);
+    assert_false(timeline_at(&timeline, 10).present);
+    assert_near(timeline.points[20], 300, 1e-9);
 
     add_sample(rec, 24, 24.1, beats(500, 0.1));
     measure(rec);
-    timeline = figure_of(rec, "read_bandwidth").timeline;
+    timeline = *figure_of(rec, "read_bandwidth").timeline;
     assert_int_equal(timeline.count, 121);
     assert_near(timeline.step_s, 0.2, 0);
-    assert_near(timeline.points[120].value, 500, 1e-9);
+    assert_near(timeline.points[120], 500, 1e-9);
 }
 
 RECORDING_TEST(a_ratio_is_of_the_totals_and_its_statistics_skip_empty_buckets)

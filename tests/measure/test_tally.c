@@ -38,11 +38,11 @@ TEST(gives_the_mean_a_statistic_and_a_coarse_timeline)
     struct measurement scene = ramp(300, 300, &arena);
     assert_near(measurement_value(&scene, "power").value, 150.5, 1e-12);
     assert_near(measurement_value(&scene, "power.p95").value, 285, 1e-12);
-    struct timeline timeline = scene.figures[0].timeline;
+    struct timeline timeline = *scene.figures[0].timeline;
     assert_int_equal(timeline.count, 150);
     assert_near(timeline.step_s, 0.2, 1e-12);
-    assert_near(timeline.points[0].value, 1.5, 1e-12);
-    assert_near(timeline.points[149].value, 299.5, 1e-12);
+    assert_near(timeline.points[0], 1.5, 1e-12);
+    assert_near(timeline.points[149], 299.5, 1e-12);
     arena_release(&arena);
 }
 
@@ -51,7 +51,7 @@ TEST(past_the_bucket_limit_only_the_statistic_is_lost)
     struct arena arena = {0};
     struct measurement scene = ramp(301, 300, &arena);
     assert_near(measurement_value(&scene, "power").value, 151, 1e-12);
-    assert_near(scene.figures[0].timeline.points[150].value, 301, 1e-12);
+    assert_near(scene.figures[0].timeline->points[150], 301, 1e-12);
     assert_false(measurement_value(&scene, "power.p95").present);
     assert_contains(scene.figures[1].reason, "too long");
     arena_release(&arena);

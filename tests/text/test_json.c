@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "support/fixture.h"
 #include "text/json.h"
 
@@ -42,6 +43,38 @@ FIXTURE_TEST(a_member_of_another_type_or_case_is_absent)
     cJSON_Delete(json);
 }
 
-RUN_TESTS(FIXTURE_CASE(refuses_trailing_and_cut_off_text_with_its_line),
+static cJSON *numbered(const void *name, size_t index)
+{
+    cJSON *item = cJSON_CreateObject();
+    json_add_text(item, "name", name);
+    json_add_number(json_add_object(item, "inner"), "index", (double)index);
+    return item;
+}
+
+FIXTURE_TEST(a_long_array_is_written_as_the_whole_would_be)
+{
+    const char *name = "caf\xe9\n]";
+    const char *path = fixture_file(fixture, "a.json", "");
+    for (size_t count = 0; count < 4; count++) {
+        cJSON *json = cJSON_CreateObject();
+        json_add_array(json, "first");
+        cJSON *items = json_add_array(json, "items");
+        struct buffer in_turn = {0};
+        struct buffer whole = {0};
+        struct error *err = &fixture->err;
+        assert_true(json_save_long(&(struct long_json){json, count, numbered, name}, path, err));
+        assert_true(file_read(path, 1000, &in_turn, err));
+        for (size_t i = 0; i < count; i++)
+            cJSON_AddItemToArray(items, numbered(name, i));
+        assert_true(json_save(json, path, err) && file_read(path, 1000, &whole, err));
+        assert_string_equal(in_turn.data, whole.data);
+        buffer_release(&in_turn);
+        buffer_release(&whole);
+        cJSON_Delete(json);
+    }
+}
+
+RUN_TESTS(FIXTURE_CASE(a_long_array_is_written_as_the_whole_would_be),
+          FIXTURE_CASE(refuses_trailing_and_cut_off_text_with_its_line),
           FIXTURE_CASE(saves_exact_numbers_and_valid_text_and_never_null),
           FIXTURE_CASE(a_member_of_another_type_or_case_is_absent))

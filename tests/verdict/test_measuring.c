@@ -54,4 +54,22 @@ FIXTURE_TEST(a_second_round_reads_only_the_new_capture)
     manifest_release(&manifest);
 }
 
-RUN_TESTS(FIXTURE_CASE(a_second_round_reads_only_the_new_capture))
+FIXTURE_TEST(the_captures_of_a_run_share_their_texts)
+{
+    struct profile profile = fixture_profile(fixture, R15_YAML);
+    struct budget budget = fixture_budget(fixture, "title: T\nbudgets: {overdraw: watch}\n");
+    struct judge_request request = {.budget = &budget, .profile = &profile};
+    const char *capture = "Index (s),Mali GPU Cycles:GPU active\n0,9\n0.5,9\n";
+    text_list_add(&request.sources, &fixture->arena, fixture_file(fixture, "a.csv", capture));
+    text_list_add(&request.sources, &fixture->arena, fixture_file(fixture, "b.csv", capture));
+    struct inputs inputs = {0};
+    assert_succeeds(inputs_measure(&inputs, &request, &fixture->arena, &fixture->err),
+                    fixture->err);
+    struct metric_key key = {.metric = metric_find("overdraw", NULL)};
+    const char *reason = measurement_find(inputs.items[0].scenes.items, key)->reason;
+    assert_non_null(reason);
+    assert_ptr_equal(measurement_find(inputs.items[1].scenes.items, key)->reason, reason);
+}
+
+RUN_TESTS(FIXTURE_CASE(the_captures_of_a_run_share_their_texts),
+          FIXTURE_CASE(a_second_round_reads_only_the_new_capture))

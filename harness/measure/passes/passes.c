@@ -160,16 +160,15 @@ static void add_timelines(struct meter *meter, struct measurement *scene, struct
         struct figure *figure = measurement_slot(scene, meter->needs.keys[i], arena);
         if (!figure->value.present)
             continue;
-        figure->timeline =
-            (struct timeline){.points = arena_calloc(arena, points, sizeof(struct optional)),
-                              .count = points,
-                              .step_s = (double)meter->frames_per_point};
+        figure->timeline = arena_calloc(arena, 1, sizeof *figure->timeline);
+        *figure->timeline = (struct timeline){.points = arena_calloc(arena, points, sizeof(float)),
+                                              .count = points,
+                                              .step_s = (double)meter->frames_per_point};
         for (size_t point = 0; point < points; point++) {
             host_formulas_run(&meter->formulas, &meter->timeline[point],
                               host_engine_point(&meter->formulas.engine, point));
-            double value = host_formulas_value(&meter->formulas, figure->key.metric);
-            if (isfinite(value))
-                figure->timeline.points[point] = optional_of(value);
+            figure->timeline->points[point] =
+                (float)host_formulas_value(&meter->formulas, figure->key.metric);
         }
     }
 }

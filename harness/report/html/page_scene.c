@@ -232,7 +232,7 @@ void page_add_timeline(struct buffer *out, const struct finding *finding, struct
     };
     for (size_t i = 0; i < timeline->count; i++)
         points[i] = (struct chart_point){timeline->start_s + ((double)i + 0.5) * timeline->step_s,
-                                         timeline->points[i]};
+                                         timeline_at(timeline, i)};
     if (baseline)
         rules[chart.rule_count++] = (struct chart_rule){CHART_LEVEL, baseline->level, "baseline"};
     if (limit->warn.present)

@@ -47,10 +47,10 @@ RECORDING_TEST(each_summary_takes_the_values_of_the_scene_in_any_order)
         assert_value(rec, names[i], expected[i]);
     assert_value(rec, "mean.max", 12);
     assert_value(rec, "sum.p50", 3);
-    struct timeline timeline = figure_of(rec, "mean.max").timeline;
+    struct timeline timeline = *figure_of(rec, "mean.max").timeline;
     assert_int_equal(timeline.count, 51);
-    assert_near(timeline.points[10].value, 12, 1e-9);
-    assert_false(timeline.points[11].present);
+    assert_near(timeline.points[10], 12, 1e-9);
+    assert_false(timeline_at(&timeline, 11).present);
 }
 
 RECORDING_TEST(only_the_games_processes_count)

@@ -17,7 +17,7 @@ RECORDING_TEST(each_scene_has_its_own_peak)
     ask_for(rec, "memory_pss");
     measure(rec);
     assert_value(rec, "memory_pss", 3e8);
-    assert_near(figure_of(rec, "memory_pss").timeline.points[0].value, 3e8, 1e-9);
+    assert_near(figure_of(rec, "memory_pss").timeline->points[0], 3e8, 1e-9);
     assert_gap(rec, "memory_rss", GAP_ABSENT, "no such reading");
     rec->scene++;
     assert_value(rec, "memory_pss", 9e8);
