@@ -54,10 +54,15 @@ class Nights:
 
     def add_to(self, history: Path, nights: int = 365, binary: Path = RELEASE) -> Path:
         table = history.with_suffix(".csv")
+        # A bare percentage under 1 would be refused, as it might be a fraction.
+        metrics = gfxbudget("explain", "--json", "-", binary=binary).json["metrics"]
+        shares = {metric["name"] for metric in metrics if metric.get("unit") == "%"}
+        units = ["%" * (name.split(",")[-1] in shares) for name, *_ in self.series]
         with open(table, "w") as file:
-            file.write("date,commit,device,scene,metric,value,budget_max\n")
+            file.write("date,commit,device,scene,metric,value,budget_max,unit\n")
             for _ in range(nights):
-                file.writelines(self.next_night())
+                lines = zip(self.next_night(), units, strict=True)
+                file.writelines(f"{line[:-1]},{unit}\n" for line, unit in lines)
         names = ("--history", history, "--title", TITLE, "--branch", "main")
         gfxbudget("history", "import", table, *names, binary=binary, expect=0, timeout=3600)
         table.unlink()
