@@ -1,6 +1,6 @@
 #include "cli/judging.h"
 #include "report/json.h"
-#include "report/print.h"
+#include "report/print_diff.h"
 
 static bool measure_side(const struct invocation *call, struct judge_request request, size_t side,
                          struct result *result, struct error *err)

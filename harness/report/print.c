@@ -10,8 +10,7 @@
 #include "report/passes.h"
 
 /* Past these sizes the output turns to summaries, and the report files hold the rest. */
-enum { FULL_TABLE_ROWS = 40, EXPLAINED_SCENES = 10, SHOWN_FUNCTIONS = 10, SHOWN_CHANGES = 25 };
-enum { SHOWN_PASSES = 40 };
+enum { FULL_TABLE_ROWS = 40, EXPLAINED_SCENES = 10, SHOWN_FUNCTIONS = 10, SHOWN_PASSES = 40 };
 
 static const enum tone verdict_tones[] = {
     [VERDICT_SKIPPED] = TONE_FAINT, [VERDICT_PASS] = TONE_GOOD, [VERDICT_WARN] = TONE_WARN,
@@ -93,7 +92,7 @@ static void print_heading(struct printer *printer, const struct scene_result *sc
                       quarantine_text(scene->quarantine, &printer->arena));
 }
 
-static void print_blame(FILE *out, int indent, const struct blame *blame, struct arena *arena)
+void report_print_blame(FILE *out, int indent, const struct blame *blame, struct arena *arena)
 {
     struct text_list lines = blame_lines(blame, arena);
     for (size_t i = 0; i < lines.count; i++)
@@ -194,7 +193,7 @@ static void print_messages(struct printer *printer, const struct scene_result *s
         if (verdict_is_problem(check->verdict) || shows_skip || finding_origin(&findings[i]))
             terminal_line(printer->out, verdict_tones[check->verdict], 2, "%s %s",
                           verdict_label(check->verdict), finding_message(&findings[i]));
-        print_blame(printer->out, 4, &check->blame, &printer->arena);
+        report_print_blame(printer->out, 4, &check->blame, &printer->arena);
         const char *advice = check_advice(check, &scene->diagnosis);
         if (all && advice && first_mention(printer, advice))
             terminal_line(printer->out, TONE_PLAIN, 4, "To improve it: %s", advice);
@@ -423,77 +422,4 @@ void report_print_metrics(const struct result *result, FILE *out)
     terminal_lines(out, TONE_FAINT, "note", &result->notes);
     terminal_lines(out, TONE_ERROR, "error", &result->errors);
     arena_release(&printer.arena);
-}
-
-static void add_change_row(struct table *table, const struct figure_change *change)
-{
-    enum unit unit = change->figure.metric->unit;
-    enum tone tone = change->worse ? TONE_BAD : TONE_GOOD;
-    table_cell(table, tone, "%s", change->worse ? "worse" : "better");
-    table_cell(table, TONE_PLAIN, "%s", change->key.device);
-    table_cell(table, TONE_PLAIN, "%s", change->key.scene);
-    table_cell(table, TONE_PLAIN, "%s", change->key.pass ? change->key.pass : "");
-    table_cell(table, TONE_PLAIN, "%s", figure_title(change->figure, &table->arena));
-    table_cell(table, TONE_PLAIN, "%s", quantity_format(change->before, unit).text);
-    table_cell(table, TONE_PLAIN, "%s", quantity_format(change->after, unit).text);
-    if (change->before == 0)
-        table_cell(table, tone, "from 0");
-    else
-        table_cell(table, tone, "%+.1f%%",
-                   100 * (change->after - change->before) / fabs(change->before));
-}
-
-static void print_grown_functions(const struct diff *diff, FILE *out)
-{
-    struct table table = {.columns = "llrrl"};
-    table_head(&table, HEADINGS("DEVICE", "SCENE", "OLD", "NEW", "FUNCTION THAT GREW"));
-    for (size_t i = 0; i < diff->function_count && i < SHOWN_FUNCTIONS; i++) {
-        const struct function_change *change = &diff->functions[i];
-        table_cell(&table, TONE_PLAIN, "%s", change->key.device);
-        table_cell(&table, TONE_PLAIN, "%s", change->key.scene);
-        table_cell(&table, TONE_PLAIN, "%.1f%%", change->before_share);
-        table_cell(&table, TONE_PLAIN, "%.1f%%", change->after_share);
-        table_cell(&table, TONE_PLAIN, "%s", change->name);
-    }
-    if (diff->function_count)
-        fputc('\n', out);
-    table_finish(&table, out);
-}
-
-static void print_blamed_changes(const struct diff *diff, FILE *out)
-{
-    struct arena arena = {0};
-    struct text_list models = {0};
-    for (size_t i = 0; i < diff->change_count && i < SHOWN_CHANGES; i++) {
-        const struct figure_change *change = &diff->changes[i];
-        if (change->figure.metric->is_model)
-            text_list_add_once(&models, &arena, model_caveat(change->figure.metric, &arena));
-        if (!change->blame.count)
-            continue;
-        fputc('\n', out);
-        terminal_line(out, TONE_PLAIN, 0, "%s in %s", figure_title(change->figure, &arena),
-                      scene_key_text(change->key, &arena));
-        print_blame(out, 2, &change->blame, &arena);
-    }
-    terminal_lines(out, TONE_FAINT, "host", &models);
-    arena_release(&arena);
-}
-
-void report_print_diff(const struct diff *diff, FILE *out)
-{
-    struct table table = {.columns = "lllllrrr"};
-    table_head(&table,
-               HEADINGS("", "DEVICE", "SCENE", "RENDER PASS", "METRIC", "OLD", "NEW", "CHANGE"));
-    for (size_t i = 0; i < diff->change_count && i < SHOWN_CHANGES; i++)
-        add_change_row(&table, &diff->changes[i]);
-    table_finish(&table, out);
-    if (diff->change_count > SHOWN_CHANGES)
-        terminal_line(out, TONE_FAINT, 0, "and %zu of less weight; --json has them all",
-                      diff->change_count - SHOWN_CHANGES);
-    if (!diff->change_count && !diff->errors.count)
-        terminal_line(out, TONE_PLAIN, 0, "no metric changed");
-    print_grown_functions(diff, out);
-    print_blamed_changes(diff, out);
-    terminal_lines(out, TONE_FAINT, "note", &diff->notes);
-    terminal_lines(out, TONE_ERROR, "error", &diff->errors);
 }

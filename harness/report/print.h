@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "verdict/diff.h"
+#include "verdict/result.h"
 
 /* What the commands print for people. */
 
@@ -11,6 +11,6 @@
 void report_print_checks(const struct result *result, FILE *out);
 /* Every metric of every scene, for `measure`. */
 void report_print_metrics(const struct result *result, FILE *out);
-void report_print_diff(const struct diff *diff, FILE *out);
+void report_print_blame(FILE *out, int indent, const struct blame *blame, struct arena *arena);
 
 #endif

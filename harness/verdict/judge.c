@@ -6,8 +6,8 @@
 #include "verdict/bisect_command.h"
 #include "verdict/blame.h"
 #include "verdict/diagnosis.h"
+#include "verdict/fail_on.h"
 #include "verdict/limits.h"
-#include "verdict/origin.h"
 #include "verdict/pass_wording.h"
 #include "verdict/regression.h"
 #include "verdict/regression_wording.h"
@@ -223,8 +223,8 @@ static void find_moved(struct scene_result *scene)
     if (worst == ORIGIN_NONE)
         scene->moved = (struct moved_figures){0};
     else if (worst == ORIGIN_NEW && baseline->measurement && !baseline->throttled)
-        scene->moved = moved_figures_find(baseline->measurement, "the baseline build",
-                                          &scene->measurement, NULL);
+        scene->moved =
+            moved_figures_of_repeats(&baseline->repeats, "the baseline build", &scene->measurement);
 }
 
 static bool check_groups(struct scene_groups *groups, const struct judge_request *request,
@@ -259,7 +259,7 @@ static bool check_groups(struct scene_groups *groups, const struct judge_request
         check_history(request, result, arena);
     for (size_t i = 0; i < result->scene_count; i++)
         limits_blame_heat(&result->scenes[i], arena);
-    origins_settle(result, request, arena);
+    fail_on_apply(result, request, arena);
     bisect_commands_add(result, request, arena);
     for (size_t i = 0; i < result->scene_count; i++)
         find_moved(&result->scenes[i]);

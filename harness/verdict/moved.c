@@ -49,10 +49,8 @@ void moved_figures_offer(struct moved_figures *moved, const struct figure *after
 {
     if (count == 0)
         return;
-    statistics_sort(before, count);
-    struct moved_figure figure = {.key = after->key,
-                                  .before = (before[(count - 1) / 2] + before[count / 2]) / 2,
-                                  .after = after->value.value};
+    struct moved_figure figure = {
+        .key = after->key, .before = statistics_median(before, count), .after = after->value.value};
     double beyond = fmax(before[0] - figure.after, figure.after - before[count - 1]);
     double scale = negligible_scale * metric_diff_weight(after->key.metric).scale;
     figure.size = beyond / fmax(scale, fmax(fabs(figure.before), fabs(figure.after)));
@@ -71,6 +69,23 @@ struct moved_figures moved_figures_find(const struct measurement *before, const 
         if (now->key.metric != except && then && figure_can_move(then) && figure_can_move(now))
             moved_figures_offer(&moved, now, &(double){then->value.value}, 1);
     }
+    return moved;
+}
+
+struct moved_figures moved_figures_of_repeats(const struct repeats *before, const char *before_name,
+                                              const struct measurement *after)
+{
+    struct moved_figures moved = {.before_name = before_name};
+    struct arena scratch = {0};
+    for (size_t i = 0; i < after->figure_count; i++) {
+        const struct figure *now = &after->figures[i];
+        const char *reason = NULL;
+        double *values =
+            figure_can_move(now) ? repeats_values(before, now->key, &scratch, &reason) : NULL;
+        if (values)
+            moved_figures_offer(&moved, now, values, before->count);
+    }
+    arena_release(&scratch);
     return moved;
 }
 

@@ -1,7 +1,7 @@
 #ifndef GFXBUDGET_VERDICT_MOVED_H
 #define GFXBUDGET_VERDICT_MOVED_H
 
-#include "measure/measurement.h"
+#include "verdict/repeats.h"
 
 /* The few figures that changed most between two builds, budgeted or not. */
 
@@ -24,6 +24,9 @@ struct moved_figures {
 struct moved_figures moved_figures_find(const struct measurement *before, const char *before_name,
                                         const struct measurement *after,
                                         const struct metric *except);
+/* The same against several captures, whose spread tells the noise. */
+struct moved_figures moved_figures_of_repeats(const struct repeats *before, const char *before_name,
+                                              const struct measurement *after);
 /*
  * Ranks one figure against its earlier values, which it sorts. What lies within their range is
  * noise, and does not count as a change.

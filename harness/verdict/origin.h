@@ -2,7 +2,7 @@
 #define GFXBUDGET_VERDICT_ORIGIN_H
 
 #include "history/types.h"
-#include "verdict/request.h"
+#include "verdict/result.h"
 
 /* Tells new, inherited and fixed problems apart. docs/pull-requests.md gives the rules. */
 
@@ -27,11 +27,5 @@ struct origin_history {
 const struct history_run *origin_find(struct check *check, const struct scene_result *scene,
                                       const struct origin_history *history,
                                       const struct budget *budget, struct arena *arena);
-/*
- * Once the verdicts are final: finds the origins that no history has, adds each to its message, and
- * under `fail_on: new` turns a pull request's inherited failures into warnings.
- */
-void origins_settle(struct result *result, const struct judge_request *request,
-                    struct arena *arena);
 
 #endif

@@ -7,6 +7,7 @@
 #include "capture/folder/manifest.h"
 #include "config/budget.h"
 #include "verdict/moved.h"
+#include "verdict/repeats.h"
 
 /* From best to worst. A failure outranks an error, as exit 1 wins over exit 3. */
 enum verdict { VERDICT_SKIPPED, VERDICT_PASS, VERDICT_WARN, VERDICT_ERROR, VERDICT_FAIL };
@@ -154,6 +155,7 @@ struct game_log {
 /* The other half of a comparison. */
 struct baseline_build {
     bool is_planned;
+    struct repeats repeats;
     const struct measurement *measurement; /* the median of its repeats; NULL after an error */
     const char *error;
     bool throttled;

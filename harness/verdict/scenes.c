@@ -198,6 +198,7 @@ static void merge_baseline(struct scene_group *group, struct arena *arena)
     const struct repeats *repeats = &comparison->builds[BUILD_BASELINE];
     struct baseline_build *baseline = &group->result.baseline;
     baseline->is_planned = group->job && job_compares_builds(group->plan, group->job);
+    baseline->repeats = *repeats;
     baseline->error = comparison->baseline_error;
     baseline->throttled = comparison->baseline_throttled;
     if (baseline->error || repeats->count == 0)

@@ -223,6 +223,16 @@ def test_the_baseline_build_is_newer_evidence_than_the_history(tmp_path, before,
     assert found["budget"][1] == found["regression"][1] == outcome
 
 
+@pytest.mark.parametrize("before, code", [(2.49, 0), (2.42, 1)])
+def test_a_baseline_that_noise_takes_inside_the_limit_leaves_it_to_the_history(
+    tmp_path, before, code
+):
+    history = History(tmp_path, "r15")
+    history.seed([2.52, 2.55, 2.51, 2.53, 2.505, 2.54, 2.53, 2.51, 2.52], branch="main")
+    flags = ("--history", history.path, "--date", date_of(10), *INTO_MAIN)
+    compare(tmp_path, 2.52, before, *flags, expect=code)
+
+
 def test_each_pass_has_its_own_origin(tmp_path):
     frames = {"baseline": (world(300), sky(100)), "candidate": (world(300), sky(300))}
     write_host_run(tmp_path / "run", **{k: [passes.frame(*v)] * 3 for k, v in frames.items()})
