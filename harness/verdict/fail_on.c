@@ -51,7 +51,7 @@ void fail_on_apply(struct result *result, const struct judge_request *request, s
 {
     for (size_t i = 0; i < result->scene_count; i++) {
         struct scene_result *scene = &result->scenes[i];
-        scene->shows_origins = request->history_path || scene->baseline.is_planned;
+        scene->shows_origins |= scene->baseline.is_planned;
         for (size_t j = 0; j < scene->check_count; j++) {
             settle_check(&scene->checks[j], scene, request, arena);
             const char *advice = advice_for(&scene->checks[j], scene, request);

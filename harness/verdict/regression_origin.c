@@ -65,6 +65,7 @@ void regression_find_origins(struct gating *gating, struct scene_result *scene,
 {
     struct check *regression = &scene->checks[scene->check_count - 1];
     struct check *limited = scene_find_check(scene, CHECK_BUDGET, regression);
+    scene->shows_origins |= finding->series->count > 0;
     struct origin_history history = {
         .series = finding->series, .date = gating->run.date, .pull_request = finding->pull_request};
     const struct history_run *missed_since =

@@ -190,7 +190,7 @@ struct scene_result {
     struct aligned_passes passes; /* against the baseline build, or else the history */
     struct baseline_build baseline;
     struct moved_figures moved; /* for a failure, likewise */
-    bool shows_origins;         /* there is another build or a history to tell them by */
+    bool shows_origins;         /* there is a baseline build or an earlier run to tell them by */
     struct diagnosis diagnosis;
 };
 

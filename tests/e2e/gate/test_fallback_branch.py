@@ -5,6 +5,7 @@ import shlex
 import pytest
 
 from rig.history import COLUMNS, History, regression, steady
+from rig.product import gfxbudget
 
 RELEASE = "release/1.4"
 
@@ -89,6 +90,8 @@ def test_a_scene_that_begins_as_another_vanishes_may_be_renamed(tmp_path):
     command = ["gfxbudget", "history", "rename", "--scene", "Ann's woods", "--to", "forest"]
     command += ["--history", str(history.path)]
     assert suggestions(history, "--record") == suggestions(history) == [command]
+    gfxbudget(*command[1:], expect=0)
+    assert regression(history.check(2, "--scene", "forest"))["verdict"] == "pass"
 
 
 def test_a_scene_that_is_only_new_gets_no_suggestion(tmp_path):
