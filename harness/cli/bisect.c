@@ -82,8 +82,8 @@ static bool read_request(const struct invocation *call, struct bisect_request *r
 
 static bool run_bisect(const struct invocation *call, enum exit_code *code, struct error *err)
 {
-    struct bisect_request request;
-    struct bisection bisection;
+    struct bisect_request request = {0};
+    struct bisection bisection = {0};
     if (!read_request(call, &request, err) ||
         !bisect_execute(&bisection, &request, call->arena, err))
         return false;

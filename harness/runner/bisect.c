@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/file.h"
+#include "base/memory.h"
 #include "base/terminal.h"
 #include "base/text.h"
 #include "bisect/builds.h"
@@ -150,7 +151,8 @@ static bool fetch(struct bisect_state *state, struct file_list *build, const cha
     const struct commit *commits = state->bisection->commits.items;
     const char *wanted[] = {commits[step->commit].id, commits[step->bracket.from].id,
                             commits[step->bracket.to].id};
-    return fetched_builds_keep(&state->builds, &(struct text_list){wanted, 3}, err) &&
+    return fetched_builds_keep(&state->builds, &(struct text_list){wanted, ARRAY_LENGTH(wanted)},
+                               err) &&
            fetched_builds_get(&state->builds, wanted[0], build, missing, err);
 }
 
@@ -250,7 +252,7 @@ static void search(struct bisect_state *state)
 bool bisect_execute(struct bisection *bisection, const struct bisect_request *request,
                     struct arena *arena, struct error *err)
 {
-    *bisection = (struct bisection){0};
+
     struct bisect_state state = {.request = request,
                                  .bisection = bisection,
                                  .journal = {.folder = request->run.folder, .arena = arena},

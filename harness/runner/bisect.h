@@ -16,8 +16,8 @@ struct bisect_request {
 };
 
 /*
- * Makes a run of one capture for each step of the search. It fails only before it fetches a build:
- * from then on, a lost phone or a cancel is the bisection's `stop`.
+ * `bisection` starts zeroed. Makes a run of one capture for each step of the search. It fails only
+ * before it fetches a build: from then on, a lost phone or a cancel is the bisection's `stop`.
  */
 bool bisect_execute(struct bisection *bisection, const struct bisect_request *request,
                     struct arena *arena, struct error *err);

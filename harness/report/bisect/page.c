@@ -64,8 +64,9 @@ static void add_chart(const struct bisect_page *page)
     chart_add(page->out, &chart);
     markup_printf(page->out,
                   "<figcaption class=\"faint\"><bdi>%s</bdi> over the commits after the good one. "
-                  "A dot is a capture, and a cross is a try that failed.</figcaption></figure>\n",
-                  bisection_subject(bisection, page->arena));
+                  "A dot is a capture, and a cross is a try that failed.%s</figcaption></figure>\n",
+                  bisection_subject(bisection, page->arena),
+                  bisection->has_change ? " The shaded box holds the change." : "");
 }
 
 static void add_answer(const struct bisect_page *page)
@@ -108,7 +109,10 @@ static void begin_row(const struct bisect_page *page, size_t place, const char *
 {
     const struct commit *commit = &page->bisection->commits.items[place];
     markup_printf(page->out, "<tr bgcolor=\"%s\"><td><small>%zu</small> ",
-                  commit == page->first_bad ? html_tint(VERDICT_FAIL) : "#ffffff", place);
+                  page->first_bad && place == page->bisection->step.candidates.to
+                      ? html_tint(VERDICT_FAIL)
+                      : "#ffffff",
+                  place);
     add_hash(page, commit);
     markup_printf(page->out, " <bdi>%s</bdi> <small><bdi>%s</bdi>%s%s</small></td>",
                   commit->subject, commit->author, *remark ? " · " : "", remark);

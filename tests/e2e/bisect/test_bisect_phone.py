@@ -106,26 +106,25 @@ def test_builds_that_no_phone_could_install_are_the_commits_own_fault(bench):
     assert found == {("good", b"old"), ("bad", b"new")}
 
 
-@pytest.mark.parametrize(
-    ("changes", "complaint"),
-    [
-        ({"good": "main", "bad": "main~2"}, "not an ancestor of --bad 'main~2'; it is the newer"),
-        ({"good": "side"}, "--good 'side' is not an ancestor of --bad 'main'; choose"),
-        ({"good": "main"}, "are the same commit"),
-        ({"good": "v9.9"}, "--good 'v9.9' is no commit"),
-        ({"bad": "0123456789" * 4}, "--bad '0123456789"),
-        ({"bad": "main:game.apk"}, "is no commit"),
-        ({"bad": "-p"}, "--bad '-p' is no commit"),
-        ({"scene": "forrest"}, "did you mean 'forest'"),
-        ({"scene": "*"}, "matches 2 scenes"),
-        ({"metric": "overdaw"}, "did you mean 'overdraw'"),
-        ({"metric": "bandwidth"}, "as 'watch', or choose among overdraw"),
-        ({"pass": "shadows"}, "--pass needs the host"),
-        ({"device": "pixel"}, "one of: r15"),
-        ({"fetch_timeout": 0}, "more than 0"),
-    ],
-)
-def test_bad_input_is_refused_before_a_phone_is_touched(bench, changes, complaint):
+BAD_INPUT = [
+    ({"good": "main", "bad": "main~2"}, "not an ancestor of --bad 'main~2'; it is the newer"),
+    ({"good": "side"}, "--good 'side' is not an ancestor of --bad 'main'; choose"),
+    ({"good": "main"}, "are the same commit"),
+    ({"good": "v9.9"}, "--good 'v9.9' is no commit"),
+    ({"bad": "0123456789" * 4}, "--bad '0123456789"),
+    ({"bad": "main:game.apk"}, "is no commit"),
+    ({"bad": "-p"}, "--bad '-p' is no commit"),
+    ({"scene": "forrest"}, "did you mean 'forest'"),
+    ({"scene": "*"}, "matches 2 scenes"),
+    ({"metric": "overdaw"}, "did you mean 'overdraw'"),
+    ({"metric": "bandwidth"}, "as 'watch', or choose among overdraw"),
+    ({"pass": "shadows"}, "--pass needs the host"),
+    ({"device": "pixel"}, "one of: r15"),
+    ({"fetch_timeout": 0}, "more than 0"),
+]
+
+
+def test_bad_input_is_refused_before_a_phone_is_touched(bench):
     phone = bench.plug()
     bench.scenes("forest", "menu")
     repository = repository_of(bench, ["good", "good", "bad"])
@@ -133,7 +132,8 @@ def test_bad_input_is_refused_before_a_phone_is_touched(bench, changes, complain
     repository.git("branch", "side")
     repository.git("update-ref", "refs/heads/main", repository.commits[2])
     steps, fetched = len(phone.steps), bench.folder / "fetched"
-    assert complaint in repository.bisect(expect=2, fetch=f"touch '{fetched}'", **changes).err
+    for changes, complaint in BAD_INPUT:
+        assert complaint in repository.bisect(expect=2, fetch=f"touch '{fetched}'", **changes).err
     assert len(phone.steps) == steps and not fetched.exists()
 
 

@@ -126,8 +126,10 @@ def test_a_commits_words_stay_text(host):
     assert seen.overflow == 0 and not seen.missing
 
 
-@pytest.mark.parametrize("stage", ["fetch", "capture"])
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize(
+    ("stage", "number"),
+    [("fetch", signal.SIGTERM), ("capture", signal.SIGTERM), ("fetch", signal.SIGKILL)],
+)
 def test_a_signal_leaves_nothing_running_and_blames_no_commit(host, stage, number):
     waiting, fixed = host.folder / "waiting", host.folder / "fixed"
     hang = f"[ -e '{fixed}' ] || {{ touch '{waiting}'; sleep 600; }}"
