@@ -38,7 +38,7 @@ static void add_baseline(cJSON *check, const struct baseline *baseline)
     json_add_number(json, "runs", (double)baseline->runs);
 }
 
-static void add_blame(cJSON *parent, const struct blame *blame)
+void report_add_blame_json(cJSON *parent, const struct blame *blame)
 {
     cJSON *shares = blame->count ? json_add_array(parent, "blame") : NULL;
     for (size_t i = 0; i < blame->count; i++) {
@@ -114,10 +114,10 @@ static void add_check(cJSON *checks, const struct check *check, const char *repo
         add_position(json_add_object(json, "accepted_by"), check->acceptance->position);
     json_add_text(json, "substitute", check->substitute);
     add_check_origin(json, check, repo_url);
-    add_blame(json, &check->blame);
+    report_add_blame_json(json, &check->blame);
 }
 
-static void add_moved(cJSON *scene, const struct moved_figures *moved)
+void report_add_moved_json(cJSON *scene, const struct moved_figures *moved)
 {
     json_add_text(scene, "moved_against", moved->before_name);
     cJSON *figures = moved->before_name ? json_add_array(scene, "moved") : NULL;
@@ -305,7 +305,7 @@ static cJSON *scene_json(const void *context, size_t index)
     cJSON *checks = json_add_array(json, "checks");
     for (size_t i = 0; i < scene->check_count; i++)
         add_check(checks, &scene->checks[i], result->identity.repo_url);
-    add_moved(json, &scene->moved);
+    report_add_moved_json(json, &scene->moved);
     add_diagnosis(json, &scene->diagnosis);
     add_texts(json, "notes", &scene->measurement.notes);
     return json;
@@ -356,7 +356,7 @@ static void add_change(cJSON *changes, const struct figure_change *change, struc
     json_add_flag(json, "worse", change->worse);
     json_add_number(json, "weight", change->weight);
     add_model_flag(json, change->figure.metric);
-    add_blame(json, &change->blame);
+    report_add_blame_json(json, &change->blame);
 }
 
 static void add_function_change(cJSON *functions, const struct function_change *change)

@@ -1,5 +1,6 @@
 #include "report/bisect/reports.h"
 
+#include "report/json.h"
 #include "report/repository.h"
 #include "text/date.h"
 
@@ -50,21 +51,6 @@ static void add_answer(cJSON *json, const struct bisection *bisection, struct ar
     json_add_text(json, "merge_base", bisection->merge_base);
 }
 
-static void add_change(cJSON *json, const struct bisection *bisection, struct arena *arena)
-{
-    cJSON *shares = json_add_array(json, "blame");
-    for (size_t i = 0; i < bisection->blame.count; i++) {
-        const struct pass_share *share = &bisection->blame.items[i];
-        cJSON *item = json_add_object(shares, NULL);
-        json_add_text(item, "pass", share->pass);
-        json_add_text(item, "text", share->text);
-    }
-    cJSON *moved = json_add_array(json, "moved");
-    for (size_t i = 0; i < bisection->moved.count; i++)
-        json_add_text(json_add_object(moved, NULL), "metric",
-                      metric_key_name(bisection->moved.items[i].key, arena));
-}
-
 static void add_tries(cJSON *build, const struct bisection *bisection, size_t place)
 {
     cJSON *tries = json_add_array(build, "tries");
@@ -100,7 +86,8 @@ cJSON *bisection_json(const struct bisection *bisection)
     add_commit(json, "good", bisection, 0, &arena);
     add_commit(json, "bad", bisection, bisection->commits.count - 1, &arena);
     add_answer(json, bisection, &arena);
-    add_change(json, bisection, &arena);
+    report_add_blame_json(json, &bisection->blame);
+    report_add_moved_json(json, &bisection->moved);
     json_add_number(json, "captures", (double)summary->captures);
     if (summary->freedom > 0)
         json_add_number(json, "noise", summary->noise);
