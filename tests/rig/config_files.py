@@ -32,16 +32,18 @@ scenes:
     devices:
       oppo-r15: {budgets: {fps: 25}, ready: off}
   shop: {launch: {link: "sky://shop"}, ready: shop open}
-  boss: {launch: {command: am start boss}}
+  boss: {launch: {command: am start boss}, devices: {low: off, oppo-r15: on}}
   menu:
 metrics:
   heap: {counter: Heap MB, summary: max, unit: MB}
   texture_share: {formula: 100 * texture_bandwidth / read_bandwidth, unit: "%", worse: higher}
   spare: {formula: 100 - gpu_load, meaning: Idle time., advice: Draw less.}
   twice: 2 * overdraw
-regressions: {min_change: 5%}
+repo_url: https://git.example.com/studio/skyforge
+pull_requests: {fail_on: new}
+regressions: {min_change: 5%, metrics: {fps: {min_change: 2%}}, fallback_branch: develop}
 accept:
-  - {scene: forest, metric: overdraw, up_to: 2.9, reason: New foliage}
+  - {scene: forest, metric: overdraw, up_to: 2.9, until: 2127-03-01, reason: New foliage}
   - {device: [oppo-*, galaxy-s10], metric: "*bandwidth", up_to: +15%}
 quarantine:
   - {device: galaxy-s10, until: 2127-02-01, reason: Swollen battery}
@@ -109,6 +111,13 @@ STF = "type: stf\nurl: https://stf.example.com\n"
 # Each fault is a kind of file, its text with a ^ where the message must point, and the cause.
 # A schema can see these:
 SHAPE_FAULTS = [
+    ("budget", BUDGET + "repo_url: ^javascript:alert(1)", "starts with https://"),
+    ("budget", BUDGET + "repo_url: ^git@example.com:studio/game.git", "starts with https://"),
+    ("budget", BUDGET + "repo_url: ^https://ci:token@example.com/game", "a user or password"),
+    ("budget", BUDGET + "repo_url: ^https://example.com/game?token=1", "no space, ? or #"),
+    ("budget", BUDGET + "pull_requests: {fail_on: ^old}", "expected all or new"),
+    ("budget", BUDGET + "regressions: {metrics: {fps: ^2%}}", "the keys here are min_change"),
+    ("budget", BUDGET + "devices: {low: ^of}", "expected off, on"),
     ("budget", BUDGET + "^budgest: {}", "unknown key 'budgest' (did you mean 'budgets'?)"),
     ("budget", BUDGET + "scenes:\n  a: {^warm_up: 1 s}", "did you mean 'warmup'?"),
     ("budget", BUDGET + "scenes:\n  a: {^overdraw: 2}", "belongs under 'budgets'"),
@@ -156,6 +165,8 @@ SHAPE_FAULTS = [
 
 # Only lint can see these:
 MEANING_FAULTS = [
+    ("budget", BUDGET + "regressions: {metrics: {^overdrw: {min_change: 2%}}}", "'overdraw'?"),
+    ("budget", BUDGET + "accept: {up_to: +9%, since: 2027-02-02, until: ^2027-02-01}", "never"),
     ("budget", "^budgets: {fps: 30}", "'title' is missing"),
     ("budget", "^title: T\nbudgets: {fps: off}", "there is no budget"),
     (None, BUDGET + "^title: U", "duplicate key 'title' (first on line 1)"),

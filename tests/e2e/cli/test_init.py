@@ -32,6 +32,7 @@ def test_works_with_no_flags_and_what_it_writes_lints(tmp_path):
         ".github/workflows/gfxbudget-nightly.yml",
     }
     assert yaml.safe_load(files["budget.yaml"])["title"] == tmp_path.name
+    assert yaml.safe_load(files["budget.yaml"])["pull_requests"] == {"fail_on": "new"}
     assert "budget: budget.yaml" in files[".github/workflows/gfxbudget-nightly.yml"]
     assert not any("skyforge" in text for text in files.values())
     assert gfxbudget("lint", "budget.yaml", "devices", cwd=tmp_path, expect=0).err == ""

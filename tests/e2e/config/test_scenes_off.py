@@ -1,7 +1,9 @@
 """A scene that is `off` for a tier or a device."""
 
 import pytest
+import yaml
 
+from rig.history import History, steady
 from rig.phone import Phone
 from rig.product import gfxbudget
 
@@ -81,3 +83,15 @@ def test_shards_and_check_miss_nothing_and_say_what_was_left_out(studio):
 def test_a_run_with_everything_off_is_refused(studio):
     studio.budget["scenes"]["cave"] = {"devices": {"low": "off", "high": "off"}}
     assert "every scene to run is off" in studio.run("--scene", "cave", expect=2).err
+
+
+def test_tune_proposes_nothing_for_it(tmp_path):
+    history = History(tmp_path, "oppo-r15")
+    history.seed(steady(2, 20))
+    history.device = "galaxy-s10"
+    history.seed(steady(1, 20))
+    history.budget |= {"budgets": {"overdraw": 5}, "devices": {"oppo-r15": "off"}}
+    path = history.budget_file
+    history.run("tune", "--budget", path, "--write")
+    budget = yaml.safe_load(path.read_text())
+    assert 1 < budget["budgets"]["overdraw"] < 1.3 and budget["devices"] == {"oppo-r15": "off"}
