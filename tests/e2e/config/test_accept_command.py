@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from rig import passes
-from rig.history import History, steady, with_overdraw
+from rig.history import History, regression, steady, with_overdraw
 from rig.nights import date_of
 from rig.perfetto import System
 from rig.product import gfxbudget
@@ -85,7 +85,8 @@ def test_twelve_phones_take_one_line_and_then_pass(tmp_path):
     assert judge("run", 0) == []
 
     capture("worse", PHONES[:1], menu=1.3, forest=1.9, cave=1.3)
-    assert judge("worse", 1) == [("phone-0", "menu"), ("phone-0", "forest")]
+    # One capture of a new step only warns.
+    assert judge("worse", 0) == [("phone-0", "menu"), ("phone-0", "forest")]
 
 
 def test_each_further_step_needs_an_entry_of_its_own(tmp_path):
@@ -110,6 +111,17 @@ def test_a_lapsed_entry_does_not_count_as_accepting(tmp_path):
     accept(tmp_path)
     history.budget = yaml.safe_load((tmp_path / "budget.yaml").read_text())
     history.check(2.7, expect=0)
+
+
+def test_nor_does_one_that_lapsed_by_a_larger_regression(tmp_path):
+    history = History(tmp_path)
+    history.budget["accept"] = [{"metric": "overdraw", "up_to": 2.9}]
+    history.seed(steady(2) + steady(2.8) + steady(2, 30) + steady(2.3, 3))
+    assert (
+        "since:"
+        not in regression(history.check(2.3, "--out", tmp_path / "out", expect=1))["accept"]
+    )
+    assert len(accept(tmp_path, "--json", "-").json["entries"]) == 1
 
 
 def test_a_comparison_is_accepted_until_its_day_but_a_limit_stays(tmp_path):
