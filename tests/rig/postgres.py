@@ -44,6 +44,11 @@ class Postgres:
     def url(self, database: str = "postgres", role: str = OWNER) -> str:
         return f"postgresql://{role}@127.0.0.1:{self.port}/{database}"
 
+    def cpu_s(self) -> float:
+        """Of the server's processes that have ended. Each connection has one."""
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().split()
+        return sum(map(int, fields[13:17])) / os.sysconf("SC_CLK_TCK")
+
     def new_name(self, kind: str) -> str:
         return f"{kind}_{next(self.numbers)}"
 
