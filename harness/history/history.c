@@ -61,6 +61,7 @@ void history_close(struct history *history)
         return;
     database_release(&history->db);
     references_release(&history->references);
+    read_ahead_release(&history->ahead);
     spellings_release(&history->titles);
     spellings_release(&history->devices);
     free(history);

@@ -80,6 +80,11 @@ struct series *history_list(struct history *history, const char *title, const ch
 /* Fills the points of series that have a name and none yet. series_release frees them. */
 void history_load(struct history *history, struct series *series, size_t count,
                   struct series_filter filter);
+/*
+ * Reads these series whole, so that loading them a few at a time needs no round trips. It lasts at
+ * least until the next such call, and is for a history that is only read.
+ */
+void history_read_ahead(struct history *history, const struct series *series, size_t count);
 void series_release(struct series *series, size_t count);
 /* How many series from the first on share its title, branch and device. */
 size_t series_count_of_device(const struct series *series, size_t count);

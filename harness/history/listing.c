@@ -167,28 +167,25 @@ int64_t history_newest_date(struct history *history, const struct history_run *r
 }
 
 /* A device is the host if the newest point of its oldest series says so. */
-static const char device_dates_sql[] =
-    "SELECT began, device FROM (SELECT device, min((SELECT min(date) FROM points WHERE "
-    "series=s.id))"
-    "  AS began FROM series AS s WHERE " OF_TITLE(
-        "?1") " AND branch IN (?2, '') GROUP BY device)"
-              " AS d WHERE (SELECT (SELECT (SELECT mode FROM conditions AS c WHERE "
-              "c.id=p.conditions)"
-              "   FROM points AS p WHERE series=s.id ORDER BY date DESC, run DESC LIMIT 1)"
-              "  FROM series AS s WHERE device=d.device AND " OF_TITLE(
-                  "?1") " AND branch IN (?2, '')"
-                        "  AND (SELECT min(date) FROM points WHERE series=s.id)=d.began"
-                        "  ORDER BY scene, pass, metric, title, branch LIMIT 1)!=?3 ORDER BY "
-                        "began, device";
+#define OF_BRANCH OF_TITLE("?1") " AND branch IN (?2, '')"
+#define DEVICE_DATES(first_date)                                                                   \
+    "SELECT began, device FROM (SELECT device, min(" first_date ") AS began FROM series AS s"      \
+    "  WHERE " OF_BRANCH " GROUP BY device) AS d"                                                  \
+    " WHERE (SELECT (SELECT (SELECT mode FROM conditions AS c WHERE c.id=p.conditions)"            \
+    "   FROM points AS p WHERE series=s.id ORDER BY date DESC, run DESC LIMIT 1)"                  \
+    "  FROM series AS s WHERE device=d.device AND " OF_BRANCH " AND " first_date "=d.began"        \
+    "  ORDER BY scene, pass, metric, title, branch LIMIT 1)!=?3 ORDER BY began, device"
 
 struct device_dates history_device_dates(struct history *history, const char *title,
                                          const char *branch)
 {
     struct database *db = &history->db;
     struct device_dates dates = {0};
+    const char *sql =
+        database_choose_sql(db, DEVICE_DATES("(SELECT min(date) FROM points WHERE series=s.id)"),
+                            DEVICE_DATES("first_date"));
     database_query(
-        db, device_dates_sql,
-        SQL_VALUES(SQL_FOLDED(history, title), SQL_TEXT(branch), SQL_INTEGER(MODE_HOST)));
+        db, sql, SQL_VALUES(SQL_FOLDED(history, title), SQL_TEXT(branch), SQL_INTEGER(MODE_HOST)));
     struct text_list devices = {0};
     while (database_step(db)) {
         text_list_add_once(&devices, &db->arena, name_folded(column_text(db, 1, NULL), &db->arena));

@@ -40,7 +40,7 @@ static bool passes_filter(const struct point *point, const struct series_filter 
                           struct comparison *with)
 {
     const struct history_run *before = filter->before;
-    if (before && (same_build(point->run, before) ||
+    if (before && (point->run->date > before->date || same_build(point->run, before) ||
                    (before->id && history_run_compare(point->run, before) > 0)))
         return false;
     return !filter->comparable || is_comparable(point->conditions, with);
@@ -68,98 +68,10 @@ static int newest_first(const void *left, const void *right)
                                ((const struct point *)left)->run);
 }
 
-/* A stored series that holds points of a wanted one. */
-struct source {
-    struct series *series;
-    int64_t id;
-    int64_t fullness; /* of its name: a title counts for more than a branch */
-    bool is_pending;
-    struct point *points; /* as read, newest first */
-    size_t count;
-};
-
-struct sources {
-    struct source *items; /* those of one series stand together, with the fullest name first */
-    size_t count;
-};
-
-/* Of two spellings, the one that was begun later comes first. */
-static int fullest_first(const void *left, const void *right)
-{
-    const struct source *a = left;
-    const struct source *b = right;
-    if (a->series != b->series)
-        return a->series < b->series ? -1 : 1;
-    if (a->fullness != b->fullness)
-        return a->fullness > b->fullness ? -1 : 1;
-    return (a->id < b->id) - (a->id > b->id);
-}
-
-static struct sources find_sources(struct history *history, struct series *series, size_t count)
-{
-    struct database *db = &history->db;
-    struct sql_batch names = {.width = 6};
-    struct arena arena = {0};
-    for (size_t i = 0; i < count; i++) {
-        const struct series_name *name = &series[i].name;
-        const char *title = name_folded(name->title, &arena);
-        for (const struct spelling *device = device_spellings(history, name->key.device); device;
-             device = device->older)
-            sql_batch_add(&names, i,
-                          SQL_VALUES(SQL_TEXT(title), SQL_TEXT(name->branch),
-                                     SQL_TEXT(device->text), SQL_TEXT(name->key.scene),
-                                     SQL_TEXT(name->key.pass), SQL_TEXT(name->metric)));
-    }
-    database_query_each(
-        db,
-        "SELECT id, CASE title WHEN '' THEN 0 ELSE 2 END + CASE branch WHEN '' THEN 0 ELSE 1 END"
-        " FROM series WHERE " OF_TITLE(
-            "?1") " AND branch IN (?2, '')"
-                  " AND device=?3 AND scene=?4 AND pass=?5 AND metric=?6",
-        &names);
-    struct sources sources = {0};
-    while (database_step(db))
-        *ARRAY_PUSH(sources.items, sources.count) =
-            (struct source){.series = &series[database_tag(db)],
-                            .id = column_integer(db, 0),
-                            .fullness = column_integer(db, 1),
-                            .is_pending = true};
-    sql_batch_release(&names);
-    arena_release(&arena);
-    if (sources.count)
-        qsort(sources.items, sources.count, sizeof *sources.items, fullest_first);
-    return sources;
-}
-
-/* Reads the newest points of each pending source, up to the limit. */
-static bool read_sources(struct history *history, const struct sources *sources, int64_t until,
-                         int64_t limit)
-{
-    struct database *db = &history->db;
-    struct sql_batch ranges = {.width = 3};
-    for (size_t i = 0; i < sources->count; i++)
-        if (sources->items[i].is_pending)
-            sql_batch_add(&ranges, i,
-                          SQL_VALUES(SQL_INTEGER(sources->items[i].id), SQL_INTEGER(until),
-                                     SQL_INTEGER(limit)));
-    database_query_each(db,
-                        "SELECT " POINT_COLUMNS " FROM points WHERE series=?1 AND date<=?2"
-                        " ORDER BY date DESC, run DESC LIMIT ?3",
-                        &ranges);
-    while (database_step(db)) {
-        struct source *source = &sources->items[database_tag(db)];
-        *ARRAY_PUSH(source->points, source->count) =
-            references_read_point(&history->references, db, 0);
-    }
-    sql_batch_release(&ranges);
-    return references_resolve(&history->references, db);
-}
-
 /* Gives whether the filter wants more points than the source gave. */
-static bool add_points(const struct source *source, const struct series_filter *filter,
-                       struct comparison *with)
+static bool add_points(struct series *series, const struct source *source,
+                       const struct series_filter *filter, struct comparison *with)
 {
-    struct series *series = source->series;
     size_t known = series->count;
     size_t wanted = filter->newest ? filter->newest : SIZE_MAX;
     for (size_t i = 0; i < source->count && series->count - known < wanted; i++) {
@@ -173,13 +85,13 @@ static bool add_points(const struct source *source, const struct series_filter *
 }
 
 /* Fills a series from its sources, or gives false where the limit cut one of them too short. */
-static bool fill_series(const struct source *sources, size_t count,
+static bool fill_series(struct series *series, const struct source *sources, size_t count,
                         const struct series_filter *filter, int64_t limit)
 {
-    struct series *series = sources->series;
     struct comparison with = {.mode = series->mode, .driver = series->driver};
     for (size_t i = 0; i < count; i++) {
-        if (add_points(&sources[i], filter, &with) && (int64_t)sources[i].count == limit) {
+        if (add_points(series, &sources[i], filter, &with) && !sources[i].is_borrowed &&
+            (int64_t)sources[i].count == limit) {
             series_release(series, 1);
             return false;
         }
@@ -195,16 +107,9 @@ static bool fill_series(const struct source *sources, size_t count,
     return true;
 }
 
-static void drop_points(struct source *source)
-{
-    free(source->points);
-    source->points = NULL;
-    source->count = 0;
-}
-
 /* Gives whether any series is still pending. */
-static bool fill_pending(const struct sources *sources, const struct series_filter *filter,
-                         int64_t limit)
+static bool fill_pending(struct series *series, const struct sources *sources,
+                         const struct series_filter *filter, int64_t limit)
 {
     bool any = false;
     struct source *items = sources->items;
@@ -212,10 +117,11 @@ static bool fill_pending(const struct sources *sources, const struct series_filt
         while (end < sources->count && items[end].series == items[first].series)
             end++;
         bool is_pending =
-            items[first].is_pending && !fill_series(&items[first], end - first, filter, limit);
+            items[first].is_pending &&
+            !fill_series(&series[items[first].series], &items[first], end - first, filter, limit);
         for (size_t i = first; i < end; i++) {
             items[i].is_pending = is_pending;
-            drop_points(&items[i]);
+            source_drop_points(&items[i]);
         }
         any |= is_pending;
     }
@@ -230,15 +136,14 @@ void history_load(struct history *history, struct series *series, size_t count,
                   struct series_filter filter)
 {
     enum { SPARE_DIVISOR = 16, GROWTH = 4 };
-    struct sources sources = find_sources(history, series, count);
+    struct sources sources = sources_find(history, series, count);
     int64_t until = filter.before ? filter.before->date : INT64_MAX;
     int64_t limit =
         filter.newest ? (int64_t)(filter.newest + filter.newest / SPARE_DIVISOR + 1) : INT64_MAX;
-    while (read_sources(history, &sources, until, limit) && fill_pending(&sources, &filter, limit))
+    while (sources_read(history, &sources, until, limit) &&
+           fill_pending(series, &sources, &filter, limit))
         limit *= GROWTH;
-    for (size_t i = 0; i < sources.count; i++)
-        drop_points(&sources.items[i]);
-    free(sources.items);
+    sources_release(&sources);
 }
 
 void series_release(struct series *series, size_t count)

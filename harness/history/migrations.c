@@ -71,6 +71,19 @@ const struct migration migrations[HISTORY_FORMAT] = {
                "CREATE TEMP VIEW series AS SELECT *, '' AS pass FROM main.series"},
 };
 
+/*
+ * Each gate asks when every series began. Finding that in the points' index is cheap in SQLite, but
+ * would be half of a server's work, so there a column holds it. Points are never updated.
+ */
+#define AS_CHANGED " TABLE AS changed EXECUTE FUNCTION keep_first_dates();"
+#define KEEP_FIRST_DATES                                                                           \
+    "CREATE OR REPLACE FUNCTION keep_first_dates() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN"     \
+    " UPDATE series AS s SET first_date=(SELECT min(date) FROM points WHERE series=s.id)"          \
+    "  FROM (SELECT series, min(date) AS date FROM changed GROUP BY series) AS c"                  \
+    "  WHERE s.id=c.series AND c.date<=coalesce(first_date, c.date); RETURN NULL; END';"           \
+    "CREATE TRIGGER added AFTER INSERT ON points REFERENCING NEW" AS_CHANGED                       \
+    "CREATE TRIGGER deleted AFTER DELETE ON points REFERENCING OLD" AS_CHANGED
+
 /* The collation "C" compares bytes, as SQLite does. Ids are given by the writer. */
 #define NAME " TEXT COLLATE \"C\" NOT NULL"
 const char postgres_tables[] =
@@ -80,7 +93,7 @@ const char postgres_tables[] =
     " UNIQUE (title, branch, date, commit_id));"
     "CREATE TABLE series (id INTEGER PRIMARY KEY, title" NAME ", branch" NAME ", device" NAME ","
     " scene" NAME ", metric" NAME ", unit" NAME ", worse" NAME ", pass" NAME " DEFAULT '',"
-    " UNIQUE (device, scene, pass, metric, title, branch));"
+    " first_date BIGINT, UNIQUE (device, scene, pass, metric, title, branch));"
     "CREATE TABLE conditions (id INTEGER PRIMARY KEY, serial" NAME ", os_build" NAME ","
     " driver" NAME ", throttled INTEGER NOT NULL, mode INTEGER NOT NULL, gated INTEGER NOT NULL,"
     " min FLOAT8, max FLOAT8, regressed_from FLOAT8, quarantined INTEGER NOT NULL DEFAULT 0);"
@@ -88,5 +101,5 @@ const char postgres_tables[] =
     " (ARRAY[min, max, regressed_from]));"
     "CREATE TABLE points (series INTEGER NOT NULL, date BIGINT NOT NULL, run INTEGER NOT NULL,"
     " value FLOAT8 NOT NULL, conditions INTEGER NOT NULL, limit_is_auto INTEGER NOT NULL DEFAULT 0,"
-    " PRIMARY KEY (series, date, run))";
+    " PRIMARY KEY (series, date, run));" KEEP_FIRST_DATES;
 _Static_assert(HISTORY_FORMAT == 2, "PostgreSQL's tables need a migration too");

@@ -5,12 +5,14 @@
 #include "history/database.h"
 #include "history/history.h"
 #include "history/references.h"
+#include "history/sources.h"
 #include "history/spellings.h"
 
 /* An open history, for the files of this folder alone. */
 struct history {
     struct database db;
     struct references references;
+    struct read_ahead ahead;
     struct spellings titles;
     struct spellings devices;
     /* The stored branches, or none where all have their plain names. */

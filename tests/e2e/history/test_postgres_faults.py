@@ -214,6 +214,23 @@ def test_a_schema_of_its_own_lets_it_share_a_database(history):
     assert len(own.rows()) == 1 and contents(history.path) == (["runs"], "")
 
 
+def test_each_series_knows_its_first_date_after_any_change(history):
+    def assert_first_dates(*nights):
+        dates = sql(history.path, "SELECT to_timestamp(first_date) AT TIME ZONE 'UTC' FROM series")
+        assert sorted(dates.splitlines()) == [f"{date_of(night)} 00:00:00" for night in nights]
+
+    def add(night, scene):
+        history.load(history.table([(date_of(night), f"c{night}", "r15", scene, "fps", 60)]))
+
+    for night, scene in (5, "cave"), (6, "cave"), (3, "cave"), (2, "grotto"):
+        add(night, scene)
+    assert_first_dates(2, 3)
+    history.run("history", "delete", "--commit", "c3")
+    assert_first_dates(2, 5)
+    history.run("history", "rename", "--scene", "grotto", "--to", "cave")
+    assert_first_dates(2)
+
+
 def test_a_name_that_the_server_cannot_hold_stores_nothing(history):
     command = [*history.check_command(Workload()), "--record", "--commit", "caf\udce9"]
     assert "valid UTF-8" in said(history.run(*command, expect=3))

@@ -9,9 +9,11 @@ import struct
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import yaml
 
-from rig import needs
+from rig import measuring, needs
 from rig.history import COLUMNS, History, regression, steady, with_overdraw, write_sample
+from rig.host_history import HostHistory, sky, world
 from rig.nights import date_of
 from rig.stores import KINDS
 from rig.workload import Workload
@@ -126,6 +128,24 @@ def test_sixteen_builds_that_record_at_once_twice_each_leave_sixteen_runs(histor
     rows = history.rows()
     assert sorted(row["commit"] for row in rows if row["metric"] == "overdraw") == commits
     assert len(rows) == 16 * len({row["metric"] for row in rows})
+
+
+def test_limits_are_tuned_from_it(history):
+    history.budget["budgets"] = {"overdraw": 9}
+    history.seed([2] * 20)
+    budget = history.budget_file
+    history.run(
+        "tune", "--budget", budget, "--devices", measuring.profile(history.folder), "--write"
+    )
+    assert yaml.safe_load(budget.read_text())["budgets"]["overdraw"] == pytest.approx(2.2)
+
+
+def test_the_host_keeps_its_passes_and_is_blamed_from_them(history):
+    host = HostHistory(history.folder)
+    host.path = history.path
+    host.record(world(100), sky(7), nights=6)
+    check = regression(host.record(world(100), sky(70), expect=None), "draw_calls")
+    assert [part["pass"] for part in check["blame"]] == ["sky"]
 
 
 def test_an_output_may_not_replace_an_input_of_a_command_with_a_history(history):
