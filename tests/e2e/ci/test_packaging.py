@@ -64,7 +64,9 @@ def test_the_tarball_installs_and_makes_a_deb_that_installs(tmp_path):
     assert_it_gates(tmp_path / "my tools", tmp_path / "first")
 
     depends = ci.shell("dpkg-deb", "--field", deb, "Depends", cwd=tmp_path).out
-    assert all(name in depends for name in ("libcurl", "libcjson", "libyaml", "libsqlite3"))
+    assert all(
+        name in depends for name in ("libcurl", "libcjson", "libyaml", "libsqlite3", "libpq")
+    )
     recommends = ci.shell("dpkg-deb", "--field", deb, "Recommends", cwd=tmp_path).out
     for_host = re.search(r"HOST_PACKAGES=\((.*?)\)", (ROOT / "ci/bootstrap").read_text(), re.S)[1]
     assert {"xvfb"} < set(for_host.split()) <= set(recommends.strip().split(", "))

@@ -58,7 +58,7 @@ def test_an_installed_gfxbudget_sends_an_agent_that_needs_nothing_from_the_host(
     found = [line.split("=>")[1].split()[0] for line in listing.splitlines() if "=>" in line]
     assert "lib/libc.so.6" in found
     assert all(path.startswith("lib/") or path == "./loader" for path in found), listing
-    assert "curl" not in listing and "sqlite" not in listing
+    assert not any(name in listing for name in ("curl", "sqlite", "libpq"))
 
     (prefix / "libexec/gfxbudget/gfxbudget-agent").unlink()
     studio.run(expect=3)
