@@ -27,7 +27,8 @@ const struct flag flag_fps = {"--fps", "N",
 const struct flag flag_symbols = {"--symbols", "PATH",
                                   "a debug file, or a folder of them, to name hot functions", true};
 
-const struct flag flag_history = {"--history", "DB", "the history file", false};
+const struct flag flag_history = {"--history", "DB", "the history: a file, or a postgresql:// URL",
+                                  false};
 const struct flag flag_record = {"--record", NULL, "add this run to the history", false};
 const struct flag flag_commit = {"--commit", "ID",
                                  "the build's commit; by default from the CI system", false};

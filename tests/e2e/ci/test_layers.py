@@ -31,6 +31,7 @@ def write(folder: Path, files: dict[str, str]) -> None:
         ("runner/a.h", '"target/android/adb.h"', "any kind of target"),
         ("history/a.c", "<sqlite3.h>", None),
         ("trend/a.c", "<sqlite3.h>", "may use SQLite"),
+        ("trend/a.c", "<libpq-fe.h>", "may use PostgreSQL"),
     ],
 )
 def test_a_folder_includes_only_what_it_may_know(tmp_path, file, header, complaint):
