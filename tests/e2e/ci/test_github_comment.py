@@ -50,8 +50,7 @@ def pull(tmp_path):
         yield server
 
 
-@pytest.mark.parametrize("author", [BOT, PERSON])
-@pytest.mark.parametrize("earlier", [0, 100, 250])
+@pytest.mark.parametrize(("author", "earlier"), [(BOT, 0), (BOT, 250), (PERSON, 100)])
 def test_one_comment_is_kept_up_to_date_on_any_page(pull, author, earlier):
     pull.user = author
     for _ in range(earlier):

@@ -246,6 +246,20 @@ def test_split_adds_no_scene_to_the_plan(studio):
     assert "the file has no scene gone" in studio.said
 
 
+def test_a_scene_that_is_off_for_a_device_needs_no_runs_and_stays_off(studio):
+    studio.level(2, device="oppo-r15").level(2, device="galaxy-s10")
+    studio.level(2, device="galaxy-s10", scene="cave").level(
+        9, device="xiaomi-10-pro", scene="cave"
+    )
+    scenes = "scenes:\n  forest:\n    devices: {high: off}\n  cave:\n"
+    scenes += "    devices: {low: off, middle: off, high: off, galaxy-s10: on}\n"
+    text = "budgets: {overdraw: 3}\n" + scenes
+    assert studio.written(text) == text.replace("3", "2.2")
+    cave = yaml.safe_load(studio.written(text, "--split"))["scenes"]["cave"]["devices"]
+    own = {"galaxy-s10": {"budgets": {"overdraw": 2.2}}}
+    assert cave == dict.fromkeys(("low", "middle", "high"), False) | own
+
+
 def test_a_device_is_the_same_however_the_history_spells_it(studio):
     studio.level(2, device="Test Phone")
     text = "devices:\n  test-phone:\n    budgets: {overdraw: 3}\n"
