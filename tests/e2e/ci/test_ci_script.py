@@ -251,7 +251,8 @@ BISECT = {
 def regression(scene: str, value: float, level: float = 100, **more: object) -> dict:
     """A scene of result.json."""
     check = {"metric": "fps", "verdict": "fail", "value": value, "baseline": {"level": level}}
-    check |= {"origin": "new", "last_good_commit": "aaaa", "bisect_command": "touch ran"}
+    check |= {"origin": "new", "last_good_commit": "aaaa", "first_bad_commit": "bbbb"}
+    check["bisect_command"] = "touch ran"
     return {"device": "phone", "scene": scene, "checks": [check | more]}
 
 
@@ -260,7 +261,7 @@ def flags_of_bisect(job: Job, scenes: list[dict], **settings: object) -> dict[st
     noted = job.folder.parent / "bin/arguments"
     ci.note_arguments_of("gfxbudget", noted.parent)
     noted.write_text("")
-    (job.folder / "night.json").write_text(json.dumps({"commit": "bbbb", "results": scenes}))
+    (job.folder / "night.json").write_text(json.dumps({"commit": "cccc", "results": scenes}))
     job.run(0, **BISECT | settings)
     words = noted.read_bytes().decode().split("\0")[1:-1]
     return dict(zip(words[::2], words[1::2], strict=True))
