@@ -16,7 +16,6 @@ struct analysis {
     struct trend_request *request;
     struct arena *arena;
     struct id_map runs_seen;
-    struct device_limits limits; /* of the scene and device at hand */
 };
 
 static bool same_cell(const struct series_name *a, const struct series_name *b)
@@ -29,7 +28,8 @@ static bool is_on_host(const struct trend_series *series)
     return series->newest.conditions->mode == MODE_HOST;
 }
 
-static void set_limits(struct trend_series *series, const struct analysis *analysis)
+static void set_limits(struct trend_series *series, const struct analysis *analysis,
+                       const struct device_limits *limits)
 {
     series->min = series->newest.conditions->min;
     series->max = series->newest.conditions->max;
@@ -38,9 +38,8 @@ static void set_limits(struct trend_series *series, const struct analysis *analy
     bool guessed =
         (series->min.present || series->max.present) &&
         text_list_contains(&analysis->request->profiles.assumed, series->name->key.device);
-    if (analysis->limits.count && !guessed &&
-        device_limits_are_certain(&analysis->limits, series->name)) {
-        const struct limit *limit = device_limits_find(&analysis->limits, series->name);
+    if (limits->count && !guessed && device_limits_are_certain(limits, series->name)) {
+        const struct limit *limit = device_limits_find(limits, series->name);
         series->min = limit ? limit->min : (struct optional){0};
         series->max = limit ? limit->max : (struct optional){0};
         series->limit_is_auto = limit && limit->is_auto;
@@ -91,50 +90,77 @@ static void blame_passes(struct analysis *analysis, struct trend_change *change)
 }
 
 /* A run records every metric that it measured, and few of them matter to the team. */
-static bool is_watched(const struct analysis *analysis, const struct series *series)
+static bool is_watched(const struct analysis *analysis, const struct series *series,
+                       const struct device_limits *limits)
 {
     return (analysis->request->all_metrics && !series->name.key.pass) ||
-           series->points->conditions->gated ||
-           device_limits_find(&analysis->limits, &series->name);
+           series->points->conditions->gated || device_limits_find(limits, &series->name);
+}
+
+static void add_series(struct analysis *analysis, const struct series *series,
+                       const struct device_limits *limits)
+{
+    struct trend *trend = analysis->trend;
+    trend->throttled += !series->count;
+    if (!series->count)
+        return;
+    struct trend_series *summary = &trend->series[trend->series_count++];
+    trend_series_init(summary, series, analysis->request->profiles.budget, analysis->arena);
+    set_limits(summary, analysis, limits);
+    collect_runs(analysis, series);
+    if (is_on_host(summary) && !summary->name->key.pass)
+        for (size_t i = 0; i + 1 < summary->level_count; i++)
+            blame_passes(analysis, &summary->changes[i]);
 }
 
 /* Each series holds its newest point, throttled or not. Those that are shown move to the front. */
-static bool add_cell(struct analysis *analysis, struct series *series, size_t count,
-                     struct error *err)
+static bool add_batch(struct analysis *analysis, struct series *series, size_t count,
+                      struct error *err)
 {
     struct trend *trend = analysis->trend;
     const struct device_profiles *profiles = &analysis->request->profiles;
     struct arena scratch = {0};
-    bool ok = !profiles->budget ||
-              device_limits_resolve(&analysis->limits, profiles, series->name.key, &scratch, err);
+    struct device_limits *limits = arena_calloc(&scratch, count, sizeof *limits);
+    struct device_limits of_cell = {0};
+    bool ok = true;
     size_t shown = 0;
     for (size_t i = 0; ok && i < count; i++) {
+        if (profiles->budget && (i == 0 || !same_cell(&series[i].name, &series[i - 1].name)))
+            ok = device_limits_resolve(&of_cell, profiles, series[i].name.key, &scratch, err);
         bool in_range = series[i].count && series[i].points->run->date >= trend->since;
-        bool watched = in_range && is_watched(analysis, &series[i]);
+        bool watched = ok && in_range && is_watched(analysis, &series[i], &of_cell);
         series_release(&series[i], 1);
         trend->unwatched += in_range && !watched && !series[i].name.key.pass;
-        if (watched)
+        if (watched) {
+            limits[shown] = of_cell;
             series[shown++] = series[i];
+        }
     }
     trend_load(trend, series, shown);
-    for (size_t i = 0; i < shown; i++) {
-        trend->throttled += !series[i].count;
-        if (!series[i].count)
-            continue;
-        struct trend_series *summary = &trend->series[trend->series_count++];
-        trend_series_init(summary, &series[i], profiles->budget, analysis->arena);
-        set_limits(summary, analysis);
-        collect_runs(analysis, &series[i]);
-        if (is_on_host(summary) && !summary->name->key.pass)
-            for (size_t j = 0; j + 1 < summary->level_count; j++)
-                blame_passes(analysis, &summary->changes[j]);
-    }
+    for (size_t i = 0; i < shown; i++)
+        add_series(analysis, &series[i], &limits[i]);
     series_release(series, shown);
     arena_release(&scratch);
     return ok;
 }
 
-/* One scene and device at a time, so that the values in memory are few. */
+/* No series has more points than there are runs, which the device's first scene brings to light. */
+static bool add_device(struct analysis *analysis, struct series *series, size_t count,
+                       struct error *err)
+{
+    size_t size = 1;
+    while (size < count && same_cell(&series[size].name, &series->name))
+        size++;
+    for (size_t first = 0; first < count; first += size) {
+        if (first > 0)
+            size = 1 + TREND_BATCH_POINTS / (1 + analysis->trend->run_count);
+        size = size < count - first ? size : count - first;
+        if (!add_batch(analysis, series + first, size, err))
+            return false;
+    }
+    return true;
+}
+
 static bool add_all_series(struct analysis *analysis, struct series *list, size_t count,
                            struct error *err)
 {
@@ -145,10 +171,9 @@ static bool add_all_series(struct analysis *analysis, struct series *list, size_
         device_profiles_complete(profiles, list, count, analysis->arena);
     history_load(trend->history, list, count, (struct series_filter){.newest = 1});
     bool ok = true;
-    for (size_t first = 0, end = 0; ok && first < count; first = end) {
-        while (end < count && same_cell(&list[end].name, &list[first].name))
-            end++;
-        ok = add_cell(analysis, list + first, end - first, err);
+    for (size_t first = 0, size = 0; ok && first < count; first += size) {
+        size = series_count_of_device(list + first, count - first);
+        ok = add_device(analysis, list + first, size, err);
     }
     series_release(list, count);
     return ok && history_ok(trend->history, err);

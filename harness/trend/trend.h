@@ -120,7 +120,10 @@ struct trends {
     size_t count;
 };
 
-/* Loads the points that the trend is about. Keep a batch small, such as the series of one cell. */
+/* A batch of about so many points takes little memory, and is worth its round trips to a server. */
+enum { TREND_BATCH_POINTS = 100000 };
+
+/* Loads the points that the trend is about, for one batch of series. */
 void trend_load(const struct trend *trend, struct series *series, size_t count);
 /* The values of its points, which the caller frees. */
 double *series_values(const struct series *series);

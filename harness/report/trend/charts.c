@@ -12,7 +12,6 @@ enum {
     RUNS_AROUND_FOCUS = 2 * BASELINE_RUNS,
     MOST_POINTS = 800, /* two for each column of pixels */
     MOST_MARKS = 100,
-    SERIES_PER_LOAD = 32,
     /* The band runs on over a long weekend, but not over an outage. */
     PAUSES_IN_BAND = 4,
 };
@@ -211,15 +210,13 @@ static void add_chart(struct trend_page *page, const struct trend_chart *chart,
 void trend_add_charts(struct trend_page *page, const struct trend_chart *charts, size_t count,
                       trend_chart_frame *frame)
 {
-    for (size_t first = 0; first < count; first += SERIES_PER_LOAD) {
-        struct series loaded[SERIES_PER_LOAD];
-        size_t size = 0;
-        for (; size < SERIES_PER_LOAD && first + size < count; size++)
-            loaded[size] = (struct series){.name = *charts[first + size].series->name};
-        trend_load(page->trend, loaded, size);
-        for (size_t i = 0; i < size; i++)
-            add_chart(page, &charts[first + i], &loaded[i], frame);
-        series_release(loaded, size);
+    const struct trend_series **series = arena_calloc(&page->arena, count, sizeof *series);
+    for (size_t i = 0; i < count; i++)
+        series[i] = charts[i].series;
+    for (size_t i = 0; i < count; i++) {
+        struct series_queue rest = {&series[i], count - i};
+        add_chart(page, &charts[i],
+                  trend_values_get(&page->values, page->trend, rest, page->upcoming), frame);
     }
 }
 

@@ -1,7 +1,7 @@
 #ifndef GFXBUDGET_REPORT_TREND_LINKS_H
 #define GFXBUDGET_REPORT_TREND_LINKS_H
 
-#include "trend/trend.h"
+#include "report/trend/values.h"
 
 /* Every page but index.html lies in this folder. */
 #define TREND_PAGES "trend-pages"
@@ -12,7 +12,9 @@
 struct trend_page {
     const struct trend *trend;
     bool is_index;
-    bool is_sole; /* the report's only title, whose front page is index.html */
+    bool is_sole;                 /* the report's only title, whose front page is index.html */
+    struct trend_values values;   /* kept from page to page */
+    struct series_queue upcoming; /* what the next pages will draw, where known */
     struct buffer out;
     struct arena arena;
 };

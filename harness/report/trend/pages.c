@@ -170,7 +170,7 @@ const char *trend_add_front(struct trend_page *page)
 
 /* The pages behind the front page */
 
-enum { CHARTS_PER_RANGE = 12, SERIES_WITHIN_LIMITS = 100 };
+enum { SERIES_WITHIN_LIMITS = 100 };
 
 /* Leaves the banner's heading open. */
 static void begin(struct trend_page *page, const char *heading, const char *class_name)

@@ -3,6 +3,8 @@
 
 #include "report/trend/overview.h"
 
+enum { CHARTS_PER_RANGE = 12 };
+
 /* Each fills the page, and gives the name of its file. */
 const char *trend_add_front(struct trend_page *page);
 const char *trend_add_ranges_page(struct trend_page *page);

@@ -27,31 +27,68 @@ static bool save(struct site *site, struct trend_page *page, const char *file)
     return ok;
 }
 
-static bool write_cells(struct site *site, struct trend_page *page)
+static void queue_add(struct series_queue *queue, const struct trend_series *series,
+                      struct arena *arena)
 {
-    struct arena arena = {0};
+    *ARENA_PUSH(arena, queue->items, queue->count) = series;
+}
+
+static void queue_drop(struct series_queue *queue, size_t count)
+{
+    *queue = (struct series_queue){&queue->items[count], queue->count - count};
+}
+
+static bool write_cells(struct site *site, struct trend_page *page, struct arena *arena)
+{
     size_t count = 0;
-    const struct scene_row *rows = trend_scene_rows(page->trend, &count, &arena);
-    bool ok = true;
+    const struct scene_row *rows = trend_scene_rows(page->trend, &count, arena);
+    page->upcoming = (struct series_queue){0};
     for (size_t i = 0; i < count; i++)
-        for (size_t j = 0; ok && j < rows[i].count; j++)
-            ok = save(site, page, trend_add_cell_page(page, &rows[i], j));
-    arena_release(&arena);
-    return ok;
+        for (size_t j = 0; j < rows[i].count; j++)
+            for (size_t k = 0; k < rows[i].cells[j]->count; k++)
+                queue_add(&page->upcoming, &rows[i].cells[j]->series[k], arena);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < rows[i].count; j++) {
+            queue_drop(&page->upcoming, rows[i].cells[j]->count);
+            if (!save(site, page, trend_add_cell_page(page, &rows[i], j)))
+                return false;
+        }
+    }
+    return true;
+}
+
+static size_t charts_of(const struct trend_range *range)
+{
+    return range->count < CHARTS_PER_RANGE ? range->count : CHARTS_PER_RANGE;
+}
+
+static bool write_ranges(struct site *site, struct trend_page *page, struct arena *arena)
+{
+    const struct trend *trend = page->trend;
+    page->upcoming = (struct series_queue){0};
+    for (size_t i = 0; i < trend->range_count; i++)
+        for (size_t j = 0; j < charts_of(&trend->ranges[i]); j++)
+            queue_add(&page->upcoming, trend->ranges[i].changes[j]->series, arena);
+    for (size_t i = 0; i < trend->range_count; i++) {
+        queue_drop(&page->upcoming, charts_of(&trend->ranges[i]));
+        if (!save(site, page, trend_add_range_page(page, &trend->ranges[i])))
+            return false;
+    }
+    return true;
 }
 
 static bool write_title(struct site *site, const struct trend *trend, bool is_sole)
 {
+    struct arena arena = {0};
     struct trend_page page = {.trend = trend, .is_sole = is_sole};
-    if (!write_cells(site, &page))
-        return false;
-    for (size_t i = 0; i < trend->range_count; i++)
-        if (!save(site, &page, trend_add_range_page(&page, &trend->ranges[i])))
-            return false;
-    bool ok = save(site, &page, trend_add_ranges_page(&page)) &&
+    bool ok = write_cells(site, &page, &arena) && write_ranges(site, &page, &arena) &&
+              save(site, &page, trend_add_ranges_page(&page)) &&
               save(site, &page, trend_add_overview_page(&page));
     page.is_index = is_sole;
-    return ok && save(site, &page, trend_add_front(&page));
+    ok = ok && save(site, &page, trend_add_front(&page));
+    trend_values_release(&page.values);
+    arena_release(&arena);
+    return ok;
 }
 
 static bool write_list_of_titles(const struct trends *trends, const char *folder, struct error *err)

@@ -1,10 +1,12 @@
 """What `trend` finds in a history, and what it says of it."""
 
 import json
+import re
 
 import pytest
 
 from rig.nights import date_of
+from rig.postgres_proxy import proxy_to
 from rig.product import gfxbudget
 from rig.streamline import write_workload
 from rig.trends import History, commit_of, noisy
@@ -270,3 +272,33 @@ def test_a_metrics_own_min_change_decides_what_is_a_jump(history):
     values = [50] * 30 + [52]
     trend = history.add(values).add(values, metric="gpu_load").trend("--budget", budget)
     assert [jump["metric"] for jump in trend.json["unconfirmed"]] == ["overdraw"]
+
+
+def test_round_trips_to_a_server_do_not_grow_with_the_scenes_or_the_changes(history, stores):
+    budget = history.folder / "budget.yaml"
+    budget.write_text("title: Sky\nbudgets: {overdraw: 9}\n")
+    trips = []
+    for scenes in range(2), range(2, 20):
+        for number in scenes:
+            history.add(noisy((10 + number, 2.0), (30 - number, 2.5)), scene=f"s{number}")
+        url = stores.new("postgres")
+        gfxbudget("history", "merge", history.save(), "--history", url, expect=0)
+        with proxy_to(url) as proxy:
+            gfxbudget("trend", "--history", proxy.url, "--out", history.folder / "out", expect=0)
+            gfxbudget("tune", "--history", proxy.url, "--budget", budget, expect=0)
+        trips.append(proxy.trips)
+    assert trips[0] == trips[1]
+
+
+def test_each_chart_has_its_own_values_in_a_history_of_several_batches(history):
+    """Each scene is flat at its number, but for a spike to twice that."""
+    for number in range(1, 38):
+        history.add([number] * 1500 + [2 * number] + [number] * 1499, scene=f"s{number}")
+    trend = history.trend()
+    assert {s["scene"]: s["level"] for s in trend.json["series"]} == {
+        f"s{n}": n for n in range(1, 38)
+    }
+    for number in range(1, 38):
+        labels = trend.part(r"<text.*?</text>", f"trend-pages/scene.s{number}.phone.trend.html")
+        ticks = [float(label.text) for label in labels if re.fullmatch(r"[\d.]+", label.text)]
+        assert 0.8 * number <= min(ticks) <= 1.5 * number <= max(ticks) <= 2.2 * number
