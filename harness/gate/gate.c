@@ -209,6 +209,9 @@ static enum gate_status judge_rise(struct gate *gate, double value, bool failed_
     verdict->streak = ++gate->streak;
     verdict->far_out = is_far_out(value, verdict);
     verdict->exact = is_exact(gate);
+    double size = percent_change(verdict->level, value);
+    verdict->unlike_own_spikes = !gate->on_host && gate->streak <= RECENT_RUNS &&
+                                 !spikes_have_own_similar(gate->spikes, gate, size);
     gate->fall = 0;
     gate->was_in_band = false;
     if (accept_step(gate, verdict->level, value, verdict)) {
@@ -225,7 +228,6 @@ static enum gate_status judge_rise(struct gate *gate, double value, bool failed_
         gate->failing || failed_before || verdict->exact || is_unlike_spikes(gate, verdict);
     if (gate->failing)
         return GATE_REGRESSED;
-    double size = percent_change(verdict->level, value);
     bool is_habit =
         verdict->streak == 1 && spikes_own_rate(gate->spikes, gate, size) > 1.0 / RUNS_PER_SPIKE;
     /* A rise that is not confirmed by now is within what the series does anyway. */

@@ -40,6 +40,7 @@ struct gate_verdict {
     size_t streak; /* how many values ago the rise began, this one included */
     bool far_out;  /* further above the band than a poor estimate of it explains */
     bool exact;    /* the series repeats its values, so a rise needs no second look */
+    bool unlike_own_spikes; /* a young rise on a phone, in a series with no similar spike */
     double drifted_from;
     const struct acceptance *acceptance; /* without which the value would not pass */
     double accepted_from;

@@ -55,22 +55,40 @@ static bool passed_when_recorded(const struct point *point)
     return point->conditions->mode != MODE_UNKNOWN && !point->conditions->regressed_from.present;
 }
 
-static void feed(struct gate *gate, struct replay_cursor *cursor, const struct point *point,
-                 struct alarms *alarms)
+static struct gate_verdict feed(struct gate *gate, struct replay_cursor *cursor, bool accept_all)
 {
+    const struct point *point = next_point(cursor);
     gate->run = point->run;
     struct gate_verdict verdict = gate_feed(gate, point->value, point->conditions->regressed_from);
     cursor->next++;
     gate->baseline.recorded_passes += passed_when_recorded(point);
     cursor->passed_in_a_row = passed_when_recorded(point) ? cursor->passed_in_a_row + 1 : 0;
-    if (verdict.status != GATE_REGRESSED)
-        return;
-    if (alarms)
-        *ARRAY_PUSH(alarms->items, alarms->count) = (struct alarm){gate->name, *point, verdict};
     /* A level that has passed for a whole baseline no longer needs its `accept` entry. */
     size_t enough = BASELINE_RUNS - GATE_STEP_RUNS;
-    if (alarms || (cursor->passed_in_a_row >= enough && verdict.streak >= enough))
+    bool has_passed = cursor->passed_in_a_row >= enough && verdict.streak >= enough;
+    if (verdict.status == GATE_REGRESSED && (accept_all || has_passed))
         gate_accept(gate);
+    return verdict;
+}
+
+static void add_alarms(struct alarms *alarms, const struct replay *replay,
+                       const struct replay_cursor *cursors, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const struct gate_verdict *verdict = &replay->verdicts[i];
+        bool is_new =
+            verdict->status == GATE_SUSPECT && verdict->streak == 1 && !replay->gates[i].on_host;
+        if (!is_new && verdict->status != GATE_REGRESSED)
+            continue;
+        const struct point *points = cursors[i].series->points;
+        size_t fed = cursors[i].next;
+        struct alarm *alarm = ARRAY_PUSH(alarms->items, alarms->count);
+        *alarm =
+            (struct alarm){replay->gates[i].name, points[fed - 1], *verdict,
+                           .began = points[verdict->streak < fed ? fed - verdict->streak : 0].run};
+        if (is_new)
+            alarm->odds = farm_odds_of(replay->gates, replay->verdicts, count, i);
+    }
 }
 
 void replay_run(struct replay *replay, const struct series *series, size_t count,
@@ -78,7 +96,8 @@ void replay_run(struct replay *replay, const struct series *series, size_t count
                 const struct lapses *lapses, struct alarms *alarms)
 {
     struct replay_cursor *cursors = xcalloc(count, sizeof *cursors);
-    *replay = (struct replay){.gates = xcalloc(count, sizeof *replay->gates)};
+    *replay = (struct replay){.gates = xcalloc(count, sizeof *replay->gates),
+                              .verdicts = xcalloc(count, sizeof *replay->verdicts)};
     for (size_t i = 0; i < count; i++) {
         cursors[i].series = &series[i];
         replay->gates[i] = (struct gate){&series[i].name, budget, &replay->spikes,
@@ -90,9 +109,12 @@ void replay_run(struct replay *replay, const struct series *series, size_t count
         spikes_begin_run(&replay->spikes, series_count, devices_at(farm, run->date));
         for (size_t i = 0; i < count; i++) {
             const struct point *point = next_point(&cursors[i]);
-            if (point && point->run == run)
-                feed(&replay->gates[i], &cursors[i], point, alarms);
+            replay->verdicts[i] = point && point->run == run
+                                      ? feed(&replay->gates[i], &cursors[i], alarms != NULL)
+                                      : (struct gate_verdict){0};
         }
+        if (alarms)
+            add_alarms(alarms, replay, cursors, count);
     }
     free(cursors);
 }
@@ -100,6 +122,7 @@ void replay_run(struct replay *replay, const struct series *series, size_t count
 void replay_release(struct replay *replay)
 {
     free(replay->gates);
+    free(replay->verdicts);
     spikes_release(&replay->spikes);
     *replay = (struct replay){0};
 }

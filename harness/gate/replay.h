@@ -1,26 +1,16 @@
 #ifndef GFXBUDGET_GATE_REPLAY_H
 #define GFXBUDGET_GATE_REPLAY_H
 
-#include "gate/gate.h"
+#include "gate/alarms.h"
 
 /* Enough for the spikes, the baseline and months of drift, and the same for any history. */
 enum { REPLAYED_RUNS = 200 };
 
 /* Feeds the series of one device to their gates in the order of the runs. */
 struct replay {
-    struct gate *gates; /* one for each series */
+    struct gate *gates;            /* one for each series */
+    struct gate_verdict *verdicts; /* likewise, of the last run */
     struct spikes spikes;
-};
-
-struct alarm {
-    const struct series_name *name;
-    struct point point;
-    struct gate_verdict verdict;
-};
-
-struct alarms {
-    struct alarm *items; /* on the heap */
-    size_t count;
 };
 
 /* Takes unit and direction from the budget, as an import cannot know a team's own metrics. */
@@ -31,8 +21,9 @@ size_t devices_at(const struct device_dates *dates, int64_t date);
 
 /*
  * Goes through every point, so that the gates are ready for a new run. With `alarms` it is a
- * backtest: each confirmed regression is added there, and accepted from the next run on. The
- * replay borrows the series and their lapses, which may be NULL, and must not move afterwards.
+ * backtest: alarms are added there for alarms_keep_failures, and a confirmed regression is accepted
+ * from the next run on. The replay borrows the series and their lapses, which may be NULL, and must
+ * not move afterwards.
  */
 void replay_run(struct replay *replay, const struct series *series, size_t count,
                 const struct device_dates *farm, const struct budget *budget,

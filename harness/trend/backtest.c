@@ -123,6 +123,7 @@ void backtest_history(struct backtest *backtest, struct history *history, const 
         backtest_device(&backtester, series + first, same);
     }
     struct alarms *alarms = &backtest->alarms;
+    alarms_keep_failures(alarms);
     if (alarms->count)
         qsort(alarms->items, alarms->count, sizeof *alarms->items, by_run);
     for (size_t i = 0; i < alarms->count; i++)

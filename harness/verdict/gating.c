@@ -1,10 +1,12 @@
 #include "verdict/gating.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
 #include "gate/lapse.h"
+#include "verdict/regression_record.h"
 
 struct series_filter gating_recent_filter(const struct gating *gating)
 {
@@ -91,6 +93,20 @@ bool series_has_fallen_back(const struct series *series)
     size_t first = first_own_point(series);
     return first < series->count &&
            !text_equal(series->points[first].run->branch, series->name.branch);
+}
+
+void gating_drop_own_point(const struct gating *gating, const struct gated_metric *metric,
+                           struct series *series)
+{
+    struct optional captured = scene_captured(metric->scene, gating->result);
+    for (size_t i = series->count; captured.present && i-- > 0;) {
+        struct point *point = &series->points[i];
+        if (point_is_of_capture(point, (int64_t)captured.value, gating->run.commit,
+                                metric->value)) {
+            memmove(point, point + 1, (--series->count - i) * sizeof *point);
+            return;
+        }
+    }
 }
 
 struct series gating_load_whole(struct gating *gating, const struct series *series)

@@ -15,6 +15,8 @@ struct gating {
     struct device_dates farm;
     /* Of the branch and of its fallback. Each is empty until a pull request needs it. */
     struct farm_spikes farm_spikes[2];
+    struct series *listed; /* all of the branch, once a suspect needs the other devices */
+    size_t listed_count;
     struct arena *arena;
     size_t checks;
     size_t unjudged; /* for too little history */
@@ -41,6 +43,9 @@ struct series_filter gating_recent_filter(const struct gating *gating);
 void gating_fall_back(struct gating *gating, struct series *series, size_t count,
                       struct series_filter filter);
 bool series_has_fallen_back(const struct series *series);
+/* A capture that was recorded before is no earlier run, or it would confirm its own suspect. */
+void gating_drop_own_point(const struct gating *gating, const struct gated_metric *metric,
+                           struct series *series);
 /* A copy with all of its earlier runs. */
 struct series gating_load_whole(struct gating *gating, const struct series *series);
 /* A fix may lie any time back, so this reads the whole series if an entry covers it. */

@@ -2,11 +2,11 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
 #include "gate/lapse.h"
+#include "verdict/farm_step.h"
 #include "verdict/regression_check.h"
 #include "verdict/regression_origin.h"
 #include "verdict/regression_record.h"
@@ -106,11 +106,14 @@ static void judge_pull_request(struct gating *gating, const struct gate *gate,
         verdict->status = GATE_REGRESSED;
 }
 
+/* `first` gets the verdict from before any further capture. */
 static struct gate_finding judge_metric(struct gating *gating, struct gate *gate,
                                         const struct series *series,
-                                        const struct gated_metric *metric)
+                                        const struct gated_metric *metric,
+                                        struct gate_verdict *first)
 {
     const struct scene_result *scene = metric->scene;
+    *first = (struct gate_verdict){0};
     struct gate_finding finding = {.series = series,
                                    .value = metric->value,
                                    .pull_request = gating->result->identity.target_branch,
@@ -127,7 +130,10 @@ static struct gate_finding judge_metric(struct gating *gating, struct gate *gate
     double margin = series->count ? gate_margin(gate) : 0;
     finding.failed_before = gate->failing;
     finding.verdict = gate_feed(gate, metric->value, (struct optional){0});
-    finding.verdict.margin = margin;
+    /* A step that was found by ranks has moved the band. */
+    if (!gate_status_is_rise(finding.verdict.status))
+        finding.verdict.margin = margin;
+    *first = finding.verdict;
     if (!finding.failed_before)
         confirm(&finding, gate, metric);
     if (finding.pull_request)
@@ -137,19 +143,16 @@ static struct gate_finding judge_metric(struct gating *gating, struct gate *gate
     return finding;
 }
 
-/* A capture that was recorded before is no earlier run, or it would confirm its own suspect. */
-static void drop_own_point(const struct gating *gating, const struct gated_metric *metric,
-                           struct series *series)
+/* The other devices can stand in for the next run. */
+static void ask_farm(struct gating *gating, const struct replay *replay, size_t count, size_t index,
+                     struct gate_finding *finding)
 {
-    struct optional captured = scene_captured(metric->scene, gating->result);
-    for (size_t i = series->count; captured.present && i-- > 0;) {
-        struct point *point = &series->points[i];
-        if (point_is_of_capture(point, (int64_t)captured.value, gating->run.commit,
-                                metric->value)) {
-            memmove(point, point + 1, (--series->count - i) * sizeof *point);
-            return;
-        }
-    }
+    if (finding->verdict.status != GATE_SUSPECT || replay->gates[index].on_host)
+        return;
+    struct farm_odds odds = farm_odds_of(replay->gates, replay->verdicts, count, index);
+    finding->devices = farm_step_devices(gating, &finding->series->name, &finding->verdict, odds);
+    if (finding->devices)
+        finding->verdict.status = GATE_REGRESSED;
 }
 
 /* A device's series are replayed together, as they share what is known of its spikes. */
@@ -162,7 +165,7 @@ void regression_gate_device(struct gating *gating, const char *name, struct erro
             add_metrics(&device, gating, &gating->result->scenes[i]);
     gating_load_recent(gating, device.series, device.count);
     for (size_t i = 0; i < device.count; i++)
-        drop_own_point(gating, &device.metrics[i], &device.series[i]);
+        gating_drop_own_point(gating, &device.metrics[i], &device.series[i]);
     gating_fall_back(gating, device.series, device.count, gating_recent_filter(gating));
     struct lapses *lapses = xcalloc(device.count, sizeof *lapses);
     for (size_t i = 0; i < device.count; i++)
@@ -171,13 +174,18 @@ void regression_gate_device(struct gating *gating, const char *name, struct erro
     /* It comes after all the runs that it sees, stored or not. */
     const struct history_run now = {.id = INT64_MAX, .date = gating->run.date};
     spikes_begin_run(&replay.spikes, device.count, devices_at(&gating->farm, gating->run.date));
+    struct gate_finding *findings = xcalloc(device.count, sizeof *findings);
     for (size_t i = 0; i < device.count && history_ok(gating->history, err); i++) {
         replay.gates[i].run = &now;
-        struct gate_finding finding =
-            judge_metric(gating, &replay.gates[i], &device.series[i], &device.metrics[i]);
-        regression_add_check(gating, &device.metrics[i], &finding);
-        regression_find_origins(gating, device.metrics[i].scene, &finding);
+        findings[i] = judge_metric(gating, &replay.gates[i], &device.series[i], &device.metrics[i],
+                                   &replay.verdicts[i]);
     }
+    for (size_t i = 0; i < device.count && history_ok(gating->history, err); i++) {
+        ask_farm(gating, &replay, device.count, i, &findings[i]);
+        regression_add_check(gating, &device.metrics[i], &findings[i]);
+        regression_find_origins(gating, device.metrics[i].scene, &findings[i]);
+    }
+    free(findings);
     series_release(device.series, device.count);
     replay_release(&replay);
     lapses_release(lapses, device.count);

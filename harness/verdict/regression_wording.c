@@ -104,6 +104,8 @@ static void add_conclusion(struct buffer *line, const struct gate_finding *findi
     switch (verdict->status) {
     case GATE_REGRESSED:
         buffer_add_text(line, ": a confirmed regression");
+        if (finding->devices)
+            buffer_printf(line, ", on %zu devices at once", finding->devices);
         if (finding->captures_again)
             buffer_printf(line, ", in %zu captures", finding->captures_again + 1);
         add_origin(line, finding, arena);

@@ -14,6 +14,7 @@ struct gate_finding {
     bool failed_before;   /* the regression stood before this run */
     const char *fallback; /* the branch whose runs came first in the series, or NULL */
     size_t captures_again;
+    size_t devices;             /* on which the rise began together, if that confirmed it */
     const struct lapse *lapse;  /* of an entry that would have accepted the value */
     struct optional cleared_by; /* a further capture's value, back within the band */
 };

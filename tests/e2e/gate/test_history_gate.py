@@ -202,6 +202,19 @@ def test_backtest_fails_the_runs_that_check_fails(history):
         assert [alarm["commit"] for alarm in each.alarms()] == [f"c{codes.index(True) + 1}"]
 
 
+def test_a_cost_that_comes_back_fails_from_the_level_of_its_fix(history):
+    """The band of the varied runs before the fix is too wide to show the fix or its loss."""
+    history.seed([2.8, 2.3, 3.05, 2.55, 3.3] * 6 + [2, 1.96, 2.02, 1.98, 2.04] * 2)
+    checks = [history.gate(2.6, expect=code) for code in (0, 0, 1, 1)]
+    for check in checks[2:]:
+        assert "30.0% above its baseline of 2: a confirmed regression" in check["message"]
+        assert "at commit c41 (last good commit c40)" in check["message"]
+        assert check["baseline"]["high"] < 2.3
+    assert [(alarm["commit"], alarm["runs_late"]) for alarm in history.alarms()][0] == ("c43", 2)
+    history.budget["accept"] = yaml.safe_load(checks[-1]["accept"])
+    assert [history.gate(2.6)["verdict"] for _ in range(6)] == ["pass"] * 6
+
+
 def test_backtest_accepts_each_step_and_sees_no_later_run(history):
     history.seed(steady(2, 30) + steady(3, 30))
     (first,) = history.alarms()
