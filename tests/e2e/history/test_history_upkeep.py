@@ -168,6 +168,9 @@ def test_a_metric_takes_the_direction_of_its_new_name_but_no_other_unit(history)
     assert history.rows(metric="fps")[0]["worse"] == "lower"
     said = upkeep(history, "rename", "--metric", "tick", "--to", "power", expect=2).err
     assert "is stored as milliseconds, but power in forest on phone as watts" in said
+    history.seed([512], metric="megabytes")
+    said = upkeep(history, "rename", "--metric", "megabytes", "--to", "memory_pss", expect=2).err
+    assert "plain numbers such as 512, which may not be in the unit of memory_pss (bytes)" in said
 
 
 def test_merging_moves_a_history_whole_there_and_back(tmp_path, history, stores):

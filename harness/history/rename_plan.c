@@ -1,0 +1,129 @@
+#include "history/rename_plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "history/csv_columns.h"
+#include "history/state.h"
+
+static bool is_plain_metric(const char *name)
+{
+    return !name[metric_stem_length(name)];
+}
+
+/* What `stored` becomes if it stands for `typed`, or else NULL. A metric takes its statistics
+ * along. */
+static const char *new_text(const struct rename_request *request, const char *typed,
+                            const char *stored, struct arena *arena)
+{
+    size_t stem = metric_stem_length(stored);
+    if (request->selector == SELECT_METRIC && is_plain_metric(request->from) &&
+        is_plain_metric(request->to) && stem == strlen(typed) && text_starts_with(stored, typed))
+        return arena_printf(arena, "%s%s", request->to, stored + stem);
+    if (!selector_fits(request->selector, typed, stored))
+        return NULL;
+    return request->selector == SELECT_TITLE && text_equal(request->to, CELL_FOR_ALL) ? ""
+                                                                                      : request->to;
+}
+
+static const char **member_of(struct series_name *name, enum selector selector)
+{
+    const char **members[] = {&name->title, &name->branch, &name->key.device, &name->key.scene,
+                              &name->metric};
+    return members[selector];
+}
+
+/* Takes the series of the old name and those of the new one. Gives whether any has the old. */
+static bool list_series(struct rename_plan *plan, const struct history_contents *all,
+                        const struct rename_request *request, struct arena *arena)
+{
+    bool found = false;
+    for (size_t i = 0; i < all->series_count; i++) {
+        struct renamed_series change = {&all->series[i], .name = all->series[i].name};
+        const char *stored = selector_text_of(request->selector, &change.name);
+        const char *renamed = new_text(request, request->from, stored, arena);
+        const char *text = renamed ? renamed : new_text(request, request->to, stored, arena);
+        if (request->only_title &&
+            !names_match(request->only_title, selector_text_of(SELECT_TITLE, &change.name))) {
+            plan->shared_series += renamed && !*change.name.title;
+        } else if (text) {
+            const char **member = member_of(&change.name, request->selector);
+            found |= renamed != NULL;
+            change.is_renamed = !text_equal(*member, text);
+            *member = text;
+            plan->series += change.is_renamed;
+            *ARENA_PUSH(arena, plan->changes, plan->change_count) = change;
+        }
+    }
+    return found;
+}
+
+static int target_first(const void *left, const void *right)
+{
+    const struct renamed_series *a = left;
+    const struct renamed_series *b = right;
+    int order = series_name_compare(&a->name, &b->name);
+    if (order || a->is_renamed != b->is_renamed)
+        return order ? order : a->is_renamed - b->is_renamed;
+    return (a->old->id > b->old->id) - (a->old->id < b->old->id);
+}
+
+static void join_series(struct rename_plan *plan)
+{
+    struct renamed_series *changes = plan->changes;
+    qsort(changes, plan->change_count, sizeof *changes, target_first);
+    for (size_t i = 0; i < plan->change_count; i++) {
+        bool joins = i && series_name_compare(&changes[i - 1].name, &changes[i].name) == 0;
+        changes[i].target = joins ? changes[i - 1].target : &changes[i];
+        plan->joined += joins;
+    }
+}
+
+/* A new title can make one run of two. The older id stays, which orders the runs of a date. */
+static void list_runs(struct rename_plan *plan, const struct history_contents *all,
+                      const struct rename_request *request, struct arena *arena)
+{
+    struct sql_batch distinct = {.width = 4};
+    plan->runs = arena_calloc(arena, all->run_count, sizeof *plan->runs);
+    plan->run_count = all->run_count;
+    for (size_t i = 0; i < all->run_count; i++) {
+        struct history_run run = all->runs[i].run;
+        if (request->selector == SELECT_TITLE) {
+            const char *stored = *run.title ? run.title : CELL_FOR_ALL;
+            const char *title = new_text(request, request->from, stored, arena);
+            title = title ? title : new_text(request, request->to, stored, arena);
+            run.title = title ? title : run.title;
+        }
+        size_t key = sql_batch_add_once(&distinct, i,
+                                        SQL_VALUES(SQL_TEXT(run.title), SQL_TEXT(run.branch),
+                                                   SQL_INTEGER(run.date), SQL_TEXT(run.commit)),
+                                        distinct.width);
+        struct renamed_run *target = &plan->runs[distinct.tags[key]];
+        plan->runs[i] = (struct renamed_run){run, target};
+        if (!*target->run.url)
+            target->run.url = run.url;
+    }
+    sql_batch_release(&distinct);
+}
+
+bool history_plan_rename(struct history *history, const struct rename_request *request,
+                         struct rename_plan *plan, struct error *err)
+{
+    struct arena *arena = &history->db.arena;
+    struct history_contents all = history_contents(history);
+    *plan = (struct rename_plan){0};
+    if (!history_ok(history, err))
+        return false;
+    if (!list_series(plan, &all, request, arena))
+        return request->only_title
+                   ? error_usage(err,
+                                 "nothing matches: the history '%s' has no %s '%s' in the title "
+                                 "'%s'; 'history list' shows what it has",
+                                 history_name(history), selector_names[request->selector],
+                                 request->from, request->only_title)
+                   : selector_refuse_absent(history, &all, request->selector, request->from, err);
+    join_series(plan);
+    list_runs(plan, &all, request, arena);
+    return rename_plan_check(history, plan, request->selector == SELECT_METRIC, err);
+}
