@@ -7,24 +7,32 @@
 #include "history/csv_columns.h"
 #include "history/state.h"
 
-static bool is_plain_metric(const char *name)
+/* The length of what a rename replaces in a stored name. A metric takes its statistics along. */
+static size_t replaced_length(const struct rename_request *request, const char *stored)
 {
-    return !name[metric_stem_length(name)];
+    bool keeps_suffix = request->selector == SELECT_METRIC &&
+                        !request->from[metric_stem_length(request->from)] &&
+                        !request->to[metric_stem_length(request->to)];
+    return keeps_suffix ? metric_stem_length(stored) : strlen(stored);
 }
 
-/* What `stored` becomes if it stands for `typed`, or else NULL. A metric takes its statistics
- * along. */
-static const char *new_text(const struct rename_request *request, const char *typed,
-                            const char *stored, struct arena *arena)
+static bool stands_for(const struct rename_request *request, const char *stored, const char *typed,
+                       struct arena *arena)
 {
-    size_t stem = metric_stem_length(stored);
-    if (request->selector == SELECT_METRIC && is_plain_metric(request->from) &&
-        is_plain_metric(request->to) && stem == strlen(typed) && text_starts_with(stored, typed))
-        return arena_printf(arena, "%s%s", request->to, stored + stem);
-    if (!selector_fits(request->selector, typed, stored))
+    return selector_fits(request->selector, typed,
+                         arena_strndup(arena, stored, replaced_length(request, stored)));
+}
+
+/* Names that match the new one are given its exact spelling too. NULL for any other. */
+static const char *new_text(const struct rename_request *request, const char *stored,
+                            struct arena *arena)
+{
+    if (!stands_for(request, stored, request->from, arena) &&
+        !stands_for(request, stored, request->to, arena))
         return NULL;
-    return request->selector == SELECT_TITLE && text_equal(request->to, CELL_FOR_ALL) ? ""
-                                                                                      : request->to;
+    if (request->selector == SELECT_TITLE && text_equal(request->to, CELL_FOR_ALL))
+        return "";
+    return arena_printf(arena, "%s%s", request->to, stored + replaced_length(request, stored));
 }
 
 static const char **member_of(struct series_name *name, enum selector selector)
@@ -42,14 +50,14 @@ static bool list_series(struct rename_plan *plan, const struct history_contents 
     for (size_t i = 0; i < all->series_count; i++) {
         struct renamed_series change = {&all->series[i], .name = all->series[i].name};
         const char *stored = selector_text_of(request->selector, &change.name);
-        const char *renamed = new_text(request, request->from, stored, arena);
-        const char *text = renamed ? renamed : new_text(request, request->to, stored, arena);
+        bool is_old = stands_for(request, stored, request->from, arena);
+        const char *text = new_text(request, stored, arena);
         if (request->only_title &&
             !names_match(request->only_title, selector_text_of(SELECT_TITLE, &change.name))) {
-            plan->shared_series += renamed && !*change.name.title;
+            plan->shared_series += is_old && !*change.name.title;
         } else if (text) {
             const char **member = member_of(&change.name, request->selector);
-            found |= renamed != NULL;
+            found |= is_old;
             change.is_renamed = !text_equal(*member, text);
             *member = text;
             plan->series += change.is_renamed;
@@ -90,9 +98,7 @@ static void list_runs(struct rename_plan *plan, const struct history_contents *a
     for (size_t i = 0; i < all->run_count; i++) {
         struct history_run run = all->runs[i].run;
         if (request->selector == SELECT_TITLE) {
-            const char *stored = *run.title ? run.title : CELL_FOR_ALL;
-            const char *title = new_text(request, request->from, stored, arena);
-            title = title ? title : new_text(request, request->to, stored, arena);
+            const char *title = new_text(request, *run.title ? run.title : CELL_FOR_ALL, arena);
             run.title = title ? title : run.title;
         }
         size_t key = sql_batch_add_once(&distinct, i,

@@ -59,7 +59,7 @@ const struct spelling *device_spellings(struct history *history, const char *dev
 
 const char *spelling_to_store(const struct spelling *newest, const char *name)
 {
-    for (const struct spelling *spelling = newest; spelling; spelling = spelling->older)
+    for (const struct spelling *spelling = newest->older; spelling; spelling = spelling->older)
         if (text_equal(spelling->text, name))
             return name;
     return newest->text;
