@@ -18,7 +18,7 @@ static const struct flag flag_build = {
 static const struct flag flag_baseline_build = {
     "--baseline-build", "DIR", "compare --build with this build, on the host", false};
 static const struct flag flag_pairs = {
-    "--pairs", "N", "with a baseline, capture each build this many times", false};
+    "--pairs", "N", "with a baseline, capture each build exactly this many times", false};
 static const struct flag flag_scenes = {"--scene", "NAME",
                                         "only this scene, or those that match this glob", true};
 static const struct flag flag_shard = {

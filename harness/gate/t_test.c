@@ -21,13 +21,13 @@ double student_coverage(double t, size_t freedom)
     return sin(angle) * sum;
 }
 
-static double student_quantile(double confidence, size_t freedom)
+double student_quantile(double coverage, size_t freedom)
 {
     double low = 0;
     double high = 1e4;
     for (int step = 0; step < 50; step++) {
         double middle = (low + high) / 2;
-        *(student_coverage(middle, freedom) < confidence ? &low : &high) = middle;
+        *(student_coverage(middle, freedom) < coverage ? &low : &high) = middle;
     }
     return high;
 }
@@ -68,19 +68,20 @@ static double sum_of_squares(const double *values, const char *const *serials, s
 }
 
 struct difference difference_estimate(const double *candidate, const double *baseline,
-                                      const char *const *serials, size_t count, size_t figures)
+                                      const char *const *serials, size_t count, double figures)
 {
     struct difference difference = {.baseline = statistics_mean(baseline, count)};
     difference.change = statistics_mean(candidate, count) - difference.baseline;
     /* Bonferroni's correction. Only one side of the interval can fail a build. */
-    difference.confidence = fmax(0.95, 1 - 2 * run_false_alarm_rate / (double)figures);
+    difference.confidence = fmax(0.95, 1 - 2 * run_false_alarm_rate / figures);
     /* With one pair to a phone, nothing tells the phones' differences from noise. */
     if (count_phones(serials, count) == count)
         serials = NULL;
-    size_t freedom = 2 * (count - count_phones(serials, count));
+    difference.freedom = 2 * (count - count_phones(serials, count));
     double squares =
         sum_of_squares(candidate, serials, count) + sum_of_squares(baseline, serials, count);
-    double variance = squares / (double)freedom * 2 / (double)count;
-    difference.margin = student_quantile(difference.confidence, freedom) * sqrt(variance);
+    difference.error = sqrt(squares / (double)difference.freedom * 2 / (double)count);
+    difference.margin =
+        student_quantile(difference.confidence, difference.freedom) * difference.error;
     return difference;
 }

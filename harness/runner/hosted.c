@@ -1,5 +1,7 @@
 #include "runner/hosted.h"
 
+#include <limits.h>
+
 #include "runner/share.h"
 
 /* Each further device would bill its own set-up, and may run another Android version. */
@@ -41,7 +43,7 @@ static struct batch_share *share_of(const struct batch *batch, const struct prof
     return NULL;
 }
 
-static void add_scene(struct farm_round *round, struct batch *batch, struct scene_work *work,
+static void add_share(struct farm_round *round, struct batch *batch, struct scene_work *work,
                       const struct farm_phones *phones)
 {
     const struct profile *profile = work->job->profile;
@@ -50,14 +52,34 @@ static void add_scene(struct farm_round *round, struct batch *batch, struct scen
         scene_work_abandon(work, CAUSE_FARM, explain_no_device(round, phones, profile));
         return;
     }
-    struct batch_share *share = share_of(batch, profile);
-    if (!share) {
-        share = ARENA_PUSH(batch->arena, batch->shares, batch->share_count);
-        *share = (struct batch_share){.serial = serial, .profile = profile};
+    if (!share_of(batch, profile))
+        *ARENA_PUSH(batch->arena, batch->shares, batch->share_count) =
+            (struct batch_share){.serial = serial, .profile = profile};
+}
+
+/* In the order in which a leased phone would make them. */
+static void add_tasks(struct farm_round *round, struct batch_share *share)
+{
+    int *positions = arena_calloc(&round->arena, round->scene_count, sizeof *positions);
+    for (enum build installed = BUILD_COUNT;;) {
+        int best = INT_MAX;
+        size_t chosen = 0;
+        struct capture_task task;
+        for (size_t i = 0; i < round->scene_count; i++) {
+            const struct scene_work *work = round->scenes[i];
+            if (work->job->profile == share->profile &&
+                scene_work_next(work, NULL, &(int){positions[i]}, &task) &&
+                scene_work_due_count(work) > 0 && scene_work_rank(work, &task, installed) < best) {
+                best = scene_work_rank(work, &task, installed);
+                chosen = i;
+            }
+        }
+        if (best == INT_MAX)
+            return;
+        scene_work_next(round->scenes[chosen], NULL, &positions[chosen], &task);
+        *ARENA_PUSH(&round->arena, share->tasks, share->task_count) = task;
+        installed = task.build;
     }
-    struct capture_task task;
-    for (int position = 0; scene_work_next(work, NULL, &position, &task);)
-        *ARENA_PUSH(batch->arena, share->tasks, share->task_count) = task;
 }
 
 static void show_stage(void *context, const char *stage)
@@ -74,10 +96,11 @@ static struct batch gather_batch(struct farm_round *round, const struct farm_pho
                           .progress = show_stage};
     for (size_t i = 0; i < round->scene_count; i++) {
         if (scene_work_due_count(round->scenes[i]) > 0)
-            add_scene(round, &batch, round->scenes[i], phones);
+            add_share(round, &batch, round->scenes[i], phones);
     }
     for (size_t i = 0; i < batch.share_count; i++) {
         struct batch_share *share = &batch.shares[i];
+        add_tasks(round, share);
         share->answers = arena_calloc(batch.arena, share->task_count, sizeof *share->answers);
     }
     return batch;

@@ -48,13 +48,9 @@ static bool next_task(void *context, struct capture_task *task)
     pthread_mutex_lock(&pool->lock);
     blame_scene(worker);
     worker->launched = false;
-    int position = 0;
-    if (!worker->work || !scene_work_next(worker->work, worker->serial, &position, task)) {
-        worker->work = scheduler_take(&pool->scheduler, worker->slot, worker->profile);
-        position = 0;
-        if (worker->work)
-            scene_work_next(worker->work, worker->serial, &position, task);
-    }
+    worker->work = scheduler_take(&pool->scheduler, worker->slot, worker->profile);
+    if (worker->work && scene_work_next(worker->work, worker->serial, &(int){0}, task))
+        worker->slot->installed = task->build;
     pthread_mutex_unlock(&pool->lock);
     return worker->work != NULL;
 }
@@ -110,6 +106,7 @@ static bool next_profile(struct worker *worker)
     blame_scene(worker);
     worker->slot->state = SLOT_HOLDING;
     worker->slot->refusals = 0;
+    worker->slot->installed = BUILD_COUNT;
     worker->work = NULL;
     const struct scene_work *work = scheduler_take(&pool->scheduler, worker->slot, NULL);
     pthread_mutex_unlock(&pool->lock);

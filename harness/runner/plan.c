@@ -11,10 +11,7 @@
 #include "target/target.h"
 #include "verdict/compare.h"
 
-enum {
-    MOST_SHARDS = 10000,
-    HOST_FIRST_PAIRS = 2, /* its repeats mostly agree; more pairs follow where they do not */
-};
+enum { MOST_SHARDS = 10000 };
 
 static bool parse_shard(struct plan *plan, const char *text, struct error *err)
 {
@@ -89,6 +86,18 @@ static bool choose_scenes(const struct plan_request *request, struct arena *aren
     return true;
 }
 
+/* --pairs fixes their number. Otherwise the scene's `repeat` is the fewest. */
+static void plan_pairs(struct job *job, int fixed)
+{
+    int repeat = job->scene.repeat;
+    if (fixed) {
+        job->scene.repeat = fixed;
+    } else if (repeat < COMPARISON_DEFAULT_PAIRS) {
+        job->fewest_pairs = repeat > COMPARISON_FEWEST_PAIRS ? repeat : COMPARISON_FEWEST_PAIRS;
+        job->scene.repeat = COMPARISON_DEFAULT_PAIRS;
+    }
+}
+
 static bool add_job(struct plan *plan, const struct plan_request *request,
                     const struct profile *profile, const char *scene, struct arena *arena,
                     struct error *err)
@@ -107,9 +116,8 @@ static bool add_job(struct plan *plan, const struct plan_request *request,
     *job = (struct job){.profile = profile, .scene = resolved.scene};
     if (request->repeat)
         job->scene.repeat = request->repeat;
-    int least_pairs = on_host ? HOST_FIRST_PAIRS : COMPARISON_DEFAULT_REPEATS;
-    if (job_compares_builds(plan, job) && (request->pairs || job->scene.repeat < least_pairs))
-        job->scene.repeat = request->pairs ? request->pairs : least_pairs;
+    if (job_compares_builds(plan, job))
+        plan_pairs(job, request->pairs);
     return true;
 }
 

@@ -27,6 +27,19 @@ static double phone_minutes(const struct plan *plan, int *captures)
     return minutes;
 }
 
+/* Where every comparison stops at its first chance. */
+static int fewest_captures(const struct plan *plan)
+{
+    int captures = 0;
+    for (size_t i = 0; i < plan->job_count; i++) {
+        const struct job *job = &plan->jobs[i];
+        if (job->shard == plan->shard)
+            captures +=
+                job->fewest_pairs ? BUILD_COUNT * job->fewest_pairs : job_capture_count(plan, job);
+    }
+    return captures;
+}
+
 static void add_job(struct buffer *text, const struct plan *plan, const struct job *job)
 {
     const struct scene *scene = &job->scene;
@@ -78,6 +91,10 @@ void preview_print(const struct plan *plan, const struct farms *farms, FILE *out
         buffer_printf(&text, "shard %d/%d: ", plan->shard, plan->shard_count);
     fprintf(out, "%s%d capture%s, %.1f phone-minutes, plus installing, loading and cooling\n",
             buffer_text(&text), captures, captures == 1 ? "" : "s", minutes);
+    if (fewest_captures(plan) < captures)
+        fprintf(out,
+                "Each scene stops once its comparison is clear, so %d captures may be enough\n",
+                fewest_captures(plan));
     buffer_release(&text);
 }
 
@@ -91,6 +108,7 @@ cJSON *preview_json(const struct plan *plan, const struct farms *farms)
     json_add_number(json, "shards", plan->shard_count);
     json_add_number(json, "phone_minutes", phone_minutes(plan, &captures));
     json_add_number(json, "captures", captures);
+    json_add_number(json, "fewest_captures", fewest_captures(plan));
     cJSON *jobs = json_add_array(json, "plan");
     for (size_t i = 0; i < plan->job_count; i++) {
         const struct job *job = &plan->jobs[i];

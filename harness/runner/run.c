@@ -6,7 +6,6 @@
 #include "farm/resume_check.h"
 #include "runner/hosted.h"
 #include "runner/leased.h"
-#include "verdict/compare.h"
 #include "verdict/judge.h"
 #include "verdict/measuring.h"
 #include "verdict/regression.h"
@@ -17,7 +16,7 @@ enum { JUDGING_GRACE_S = 4 };
 /* What has happened to one job in this run. */
 struct job_state {
     bool has_no_phone; /* no phone could be had, so asking again would only wait again */
-    int added_pairs;
+    int repeats;       /* the planned ones that were asked for so far */
     int confirmations;
 };
 
@@ -48,6 +47,11 @@ static void add_scene(struct run_state *run, const struct job *job, bool paired,
     progress_count(&run->progress, due, 0);
 }
 
+static const struct farm *farm_of(const struct run_state *run, const struct job *job)
+{
+    return run->farms->of_profile[job->profile - run->manifest->plan.profiles];
+}
+
 static void prepare_farm_round(struct run_state *run, struct farm_round *round, struct farm *farm)
 {
     const struct run_request *request = run->request;
@@ -60,8 +64,7 @@ static void prepare_farm_round(struct run_state *run, struct farm_round *round, 
                                  .cancel = request->cancel};
     for (size_t i = 0; i < run->scene_count; i++) {
         struct scene_work *work = &run->scenes[i];
-        ptrdiff_t profile = work->job->profile - run->manifest->plan.profiles;
-        if (run->farms->of_profile[profile] == farm)
+        if (farm_of(run, work->job) == farm)
             *ARENA_PUSH(&round->arena, round->scenes, round->scene_count) = work;
     }
 }
@@ -159,53 +162,63 @@ static const struct check *find_suspect(const struct scene_result *scene, enum c
     return NULL;
 }
 
-/* An unclear comparison gets another pair, and a suspected regression another capture. */
-static void add_confirmation(struct run_state *run, const struct scene_result *scene)
+/*
+ * Each batch of a hosted farm bills its set-up, and may get another phone. So it makes half the
+ * pairs in the first, and the rest in a second.
+ */
+static void add_planned(struct run_state *run, const struct job *job)
+{
+    const struct plan *plan = &run->manifest->plan;
+    struct job_state *state = &run->jobs[job - plan->jobs];
+    int before = state->repeats;
+    int least = before ? before + 1 : manifest_repeats_due(run->manifest, job);
+    int batch = farm_of(run, job)->ops->lease ? 0 : job->scene.repeat / (before ? 1 : 2);
+    state->repeats = least > batch ? least : batch;
+    add_scene(run, job, job_compares_builds(plan, job), before + 1, state->repeats - before);
+}
+
+/* An unclear comparison gets more pairs, and then a suspected regression another capture. */
+static void follow_up(struct run_state *run, const struct scene_result *scene)
 {
     const struct plan *plan = &run->manifest->plan;
     const struct job *job = job_of(plan, scene);
     struct job_state *state = job ? &run->jobs[job - plan->jobs] : NULL;
-    if (!state || scene->quarantine || state->has_no_phone)
+    if (!state || state->has_no_phone)
         return;
-    const struct check *suspect = find_suspect(scene, CHECK_COMPARISON);
-    bool paired = suspect && job->scene.repeat + state->added_pairs < COMPARISON_DEFAULT_REPEATS;
-    if (!paired)
-        suspect = find_suspect(scene, CHECK_REGRESSION);
-    if (!paired && (!suspect || state->confirmations == REGRESSION_CONFIRMATIONS))
-        return;
-    ++*(paired ? &state->added_pairs : &state->confirmations);
-    size_t before = run->scene_count;
-    add_scene(run, job, paired, job->scene.repeat + state->added_pairs + state->confirmations, 1);
-    if (run->scene_count > before)
-        progress_say(&run->progress, "capturing %s on %s again: %s may have regressed",
-                     scene->key.scene, scene->key.device, suspect->name);
+    const struct check *unclear = find_suspect(scene, CHECK_COMPARISON);
+    const struct check *suspect = find_suspect(scene, CHECK_REGRESSION);
+    if (unclear && state->repeats < job->scene.repeat) {
+        progress_say(&run->progress, "comparing %s on %s further: %s is not clear after %d pairs",
+                     scene->key.scene, scene->key.device, unclear->name, state->repeats);
+        add_planned(run, job);
+    } else if (suspect && !scene->quarantine) {
+        /* A resumed run may have made the first of them already. */
+        size_t before = run->scene_count;
+        while (run->scene_count == before && state->confirmations < REGRESSION_CONFIRMATIONS)
+            add_scene(run, job, false, job->scene.repeat + ++state->confirmations, 1);
+        if (run->scene_count > before)
+            progress_say(&run->progress, "capturing %s on %s again: %s may have regressed",
+                         scene->key.scene, scene->key.device, suspect->name);
+    }
 }
 
 static bool capture_and_judge(struct run_state *run, struct arena *arena, struct result *result,
                               struct error *err)
 {
-    const struct run_request *request = run->request;
     const struct plan *plan = &run->manifest->plan;
     run->jobs = arena_calloc(&run->arena, plan->job_count, sizeof *run->jobs);
-    for (size_t i = 0; i < plan->job_count; i++) {
-        const struct job *job = &plan->jobs[i];
-        if (job->shard == plan->shard)
-            add_scene(run, job, job_compares_builds(plan, job), 1, job->scene.repeat);
-    }
-    work_round(run);
-    bool ok = judge_with_grace(run, arena, result, err);
-
-    for (int round = 1; ok && round <= COMPARISON_DEFAULT_REPEATS + REGRESSION_CONFIRMATIONS;
-         round++) {
-        for (size_t i = 0; i < result->scene_count && !cancel_requested(request->cancel); i++)
-            add_confirmation(run, &result->scenes[i]);
-        if (run->scene_count > 0) {
-            work_round(run);
-            arena_release(arena);
-            ok = judge_with_grace(run, arena, result, err);
-        }
-    }
-    return ok;
+    for (size_t i = 0; i < plan->job_count; i++)
+        if (plan->jobs[i].shard == plan->shard)
+            add_planned(run, &plan->jobs[i]);
+    do {
+        work_round(run);
+        arena_release(arena);
+        if (!judge_with_grace(run, arena, result, err))
+            return false;
+        for (size_t i = 0; i < result->scene_count && !cancel_requested(run->request->cancel); i++)
+            follow_up(run, &result->scenes[i]);
+    } while (run->scene_count > 0);
+    return true;
 }
 
 bool run_prepare(struct run *run, const struct run_request *request, struct arena *arena,

@@ -12,10 +12,16 @@ static int position_count(const struct scene_work *work)
  * Pairs go baseline first, then candidate first (ABBA). A steady drift, such as a phone that
  * warms up, then falls on both builds alike, and every other pair needs no install to start.
  */
+static enum build leading_build(int repeat)
+{
+    return repeat % 2 == 1 ? BUILD_BASELINE : BUILD_CANDIDATE;
+}
+
 static struct capture_task task_at(const struct scene_work *work, int position)
 {
     int repeat = work->first_repeat + position / work->build_count;
-    bool baseline = work->build_count > 1 && (position % 2 == 0) == (repeat % 2 == 1);
+    bool baseline =
+        work->build_count > 1 && (position % 2 == 0) == (leading_build(repeat) == BUILD_BASELINE);
     return (struct capture_task){work->job, baseline ? BUILD_BASELINE : BUILD_CANDIDATE, repeat};
 }
 
@@ -57,8 +63,10 @@ void scene_work_init(struct scene_work *work, const struct manifest *manifest,
                                 .first_repeat = first_repeat,
                                 .repeat_count = repeat_count};
     work->statuses = arena_calloc(arena, (size_t)position_count(work), sizeof *work->statuses);
+    /* Pairs stay on the phone that made the last, and a confirmation wants the one of the first. */
     if (first_repeat > 1)
-        work->preferred_serial = maker(manifest, &(struct capture_task){job, BUILD_CANDIDATE, 1});
+        work->preferred_serial = maker(
+            manifest, &(struct capture_task){job, BUILD_CANDIDATE, paired ? first_repeat - 1 : 1});
     for (int position = 0; position < position_count(work); position++) {
         struct capture_task task = task_at(work, position);
         const char *serial = maker(manifest, &task);
@@ -93,6 +101,16 @@ bool scene_work_next(const struct scene_work *work, const char *serial, int *pos
             return true;
     }
     return false;
+}
+
+int scene_work_rank(const struct scene_work *work, const struct capture_task *task,
+                    enum build installed)
+{
+    enum { AFTER_ALL_PAIRS = 1 << 20, AFTER_AN_INSTALL = 2 * AFTER_ALL_PAIRS };
+    int turn = work->build_count == 1
+                   ? AFTER_ALL_PAIRS
+                   : 2 * task->repeat + (task->build != leading_build(task->repeat));
+    return turn + (task->build == installed ? 0 : AFTER_AN_INSTALL);
 }
 
 int scene_work_due_count(const struct scene_work *work)

@@ -42,6 +42,13 @@ struct task_status *scene_work_status(const struct scene_work *work,
  */
 bool scene_work_next(const struct scene_work *work, const char *serial, int *position,
                      struct capture_task *task);
+/*
+ * Of the next tasks of several scenes, a phone makes the one of the lowest rank first. So all
+ * scenes take each turn of the alternating order together, and one install serves them all.
+ * `installed` is BUILD_COUNT before the first.
+ */
+int scene_work_rank(const struct scene_work *work, const struct capture_task *task,
+                    enum build installed);
 int scene_work_due_count(const struct scene_work *work);
 double scene_work_seconds(const struct scene_work *work);
 void scene_work_abandon(struct scene_work *work, enum cause cause, const char *reason);

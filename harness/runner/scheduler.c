@@ -1,5 +1,6 @@
 #include "runner/scheduler.h"
 
+#include <limits.h>
 #include <math.h>
 
 #include "base/text.h"
@@ -290,16 +291,19 @@ struct scene_work *scheduler_take(struct scheduler *scheduler, struct phone_slot
                                   const struct profile *profile)
 {
     struct scene_work *taken = NULL;
+    int best = INT_MAX;
     for (size_t i = 0; i < scheduler->round->scene_count; i++) {
         struct scene_work *work = scheduler->round->scenes[i];
-        if (!is_open(work) || (profile && work->job->profile != profile))
+        bool may_take = work->slot ? work->slot == slot : serves(slot, work->job->profile);
+        struct capture_task task;
+        if (!may_take || !is_open(work) || (profile && work->job->profile != profile) ||
+            !scene_work_next(work, slot->phone.serial, &(int){0}, &task))
             continue;
-        if (work->slot == slot) {
+        int rank = 2 * scene_work_rank(work, &task, slot->installed) + !work->slot;
+        if (rank < best) {
             taken = work;
-            break;
+            best = rank;
         }
-        if (!taken && !work->slot && serves(slot, work->job->profile))
-            taken = work;
     }
     if (taken) {
         taken->slot = slot;

@@ -17,6 +17,7 @@ struct phone_slot {
     struct farm_phone phone;
     bool quarantined;
     enum phone_slot_state state;
+    enum build installed; /* in this turn, or BUILD_COUNT */
     int failures;
     int refusals; /* listed as free, but the lease was not to be had */
     double not_before;
@@ -43,7 +44,10 @@ void scheduler_plan(struct scheduler *scheduler, double now);
 /* Whether the scene waits because no phone for it is free. */
 bool scheduler_lacks_phone_for(const struct scene_work *work);
 
-/* The phone's next scene, for `profile` or with NULL for any: its own first, then anybody's. */
+/*
+ * The scene of the phone's next task, for `profile` or with NULL for any: by rank, and among equals
+ * its own first, then anybody's.
+ */
 struct scene_work *scheduler_take(struct scheduler *scheduler, struct phone_slot *slot,
                                   const struct profile *profile);
 /* Each of these ends the phone's turn, and its scenes wait again. */

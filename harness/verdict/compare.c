@@ -5,7 +5,7 @@
 
 #include "base/id_map.h"
 #include "gate/gate.h"
-#include "gate/t_test.h"
+#include "gate/sequential.h"
 #include "verdict/alignment.h"
 #include "verdict/pass_wording.h"
 
@@ -47,47 +47,73 @@ static const char *describe_exact(const struct check *check, struct arena *arena
         quantity_format_digits(baseline, unit, digits).text, change, check->baseline.runs);
 }
 
-/* Sets the verdict, and returns the words that end the message. */
-static const char *decide(struct check *check, const struct difference *difference,
-                          const struct scene_result *scene, const struct budget *budget,
-                          int64_t date, struct arena *arena)
+/* What one check is judged by. */
+struct judging {
+    const struct scene_result *scene;
+    const struct comparison *comparison;
+    const struct budget *budget;
+    struct arena *arena;
+};
+
+static const char *tolerate(struct check *check, const struct sequential_result *result,
+                            const struct judging *judging)
 {
-    const struct metric *metric = check->limit->key.metric;
-    double harm = metric->worse == WORSE_HIGHER ? difference->change : -difference->change;
-    double tolerated = budget->min_change * fabs(difference->baseline);
-    check->verdict = VERDICT_PASS;
-    bool on_host = scene->measurement.counted_by != NULL;
-    /* The answer is open while the interval has the tolerated change inside it. */
-    check->suspect = on_host && fabs(harm - tolerated) < difference->margin &&
-                     check->baseline.runs < COMPARISON_DEFAULT_REPEATS;
-    if (on_host && harm > difference->margin && harm <= tolerated)
-        return arena_printf(arena, ", within the %g%% that is tolerated", 100 * budget->min_change);
+    const struct difference *difference = &result->difference;
+    bool on_host = judging->scene->measurement.counted_by != NULL;
+    if (on_host && result->harm > difference->margin)
+        return arena_printf(judging->arena, ", within the %g%% that is tolerated",
+                            100 * budget_min_change(judging->budget, check->name));
     double implausible = GATE_IMPLAUSIBLE_PERCENT * fabs(difference->baseline) / 100;
-    if (on_host && !check->pass && !metric->observed_on_host && difference->baseline != 0 &&
-        -harm > fmax(implausible, difference->margin)) {
+    if (on_host && !check->pass && !check->limit->key.metric->observed_on_host &&
+        difference->baseline != 0 && -result->harm > fmax(implausible, difference->margin)) {
         check->verdict = VERDICT_WARN;
         return ", an implausible improvement; check that the scene still draws";
     }
-    if (harm <= tolerated)
-        return -harm > fmax(tolerated, difference->margin) ? ", an improvement" : "";
+    return -result->harm > fmax(result->tolerated, difference->margin) ? ", an improvement" : "";
+}
 
-    const struct acceptance *accepted =
-        budget_accepts(budget, check_key(scene, check), check->name, difference->baseline,
-                       check->value.value, date);
-    check->suspect = check->suspect && !accepted;
-    check->acceptance = accepted;
-    if (accepted)
-        return arena_printf(arena, ", accepted at %s:%d", accepted->position.file,
-                            accepted->position.line);
-    if (harm <= difference->margin) {
+/* Before the last pair, an entry must also cover what the remaining ones are likely to give. */
+static const struct acceptance *find_acceptance(const struct check *check,
+                                                const struct sequential_result *result,
+                                                const struct judging *judging)
+{
+    bool higher_is_worse = check->limit->key.metric->worse == WORSE_HIGHER;
+    double shift = result->answer == ANSWER_OPEN ? result->most_shift : 0;
+    return budget_accepts(
+        judging->budget, check_key(judging->scene, check), check->name, result->difference.baseline,
+        check->value.value + (higher_is_worse ? shift : -shift), judging->comparison->date);
+}
+
+/* Sets the verdict, and returns the words that end the message. */
+static const char *decide(struct check *check, const struct sequential_result *result,
+                          const struct judging *judging)
+{
+    struct arena *arena = judging->arena;
+    check->verdict = VERDICT_PASS;
+    if (result->answer == ANSWER_TOLERATED)
+        return tolerate(check, result, judging);
+    check->acceptance = find_acceptance(check, result, judging);
+    if (check->acceptance)
+        return arena_printf(arena, ", accepted at %s:%d", check->acceptance->position.file,
+                            check->acceptance->position.line);
+    check->suspect = result->wants_pair;
+    if (result->answer == ANSWER_OPEN) {
+        check->verdict = VERDICT_ERROR;
+        return arena_printf(arena,
+                            ", which is not clear after %zu of %zu pairs; finish the comparison "
+                            "with 'gfxbudget run --resume'",
+                            check->baseline.runs, judging->comparison->most_pairs);
+    }
+    if (result->answer == ANSWER_NOISY) {
         check->verdict = VERDICT_WARN;
         return ", which noise could explain; more pairs would tell";
     }
     check->verdict = VERDICT_FAIL;
-    check->accept_entry = acceptance_entry(check_key(scene, check), check->name, metric,
-                                           check->value.value, NULL, arena);
+    check->accept_entry =
+        acceptance_entry(check_key(judging->scene, check), check->name, check->limit->key.metric,
+                         check->value.value, NULL, arena);
     return arena_printf(arena, ", a regression over the %g%% that is tolerated",
-                        100 * budget->min_change);
+                        100 * budget_min_change(judging->budget, check->name));
 }
 
 static bool all_equal(const double *values, size_t count)
@@ -116,13 +142,15 @@ static const char *why_unpaired(const struct comparison *comparison)
 
 /*
  * Heat changes rates, loads and times, but not the work in a frame. A candidate that is slower than
- * even a throttled baseline has regressed all the same.
+ * even a throttled baseline has regressed all the same, and more pairs may yet show that.
  */
-static bool holds_against_throttled_baseline(const struct check *check)
+static bool holds_against_throttled_baseline(const struct check *check,
+                                             const struct sequential_result *result)
 {
     const struct metric *metric = check->limit->key.metric;
     if (metric->worsened_by_heat)
-        return check->verdict == VERDICT_FAIL;
+        return check->verdict == VERDICT_FAIL ||
+               (check->suspect && result->harm > result->tolerated);
     return metric->unit == UNIT_NUMBER || metric->unit == UNIT_BYTES;
 }
 
@@ -132,10 +160,10 @@ struct sides {
     const struct repeats *after;
 };
 
-static void compare(struct check *check, struct sides sides, const struct scene_result *scene,
-                    const struct comparison *comparison, const struct budget *budget,
-                    struct arena *arena)
+static void compare(struct check *check, struct sides sides, const struct judging *judging)
 {
+    const struct comparison *comparison = judging->comparison;
+    struct arena *arena = judging->arena;
     struct metric_key key = check->limit->key;
     if (!sides.before && !key.metric->adds_over_passes) {
         refuse(check, true, "the pass is new", arena);
@@ -155,12 +183,19 @@ static void compare(struct check *check, struct sides sides, const struct scene_
     }
 
     /* A phone's figures can agree by the coarseness of their counters, which proves less. */
-    bool exact =
-        scene->measurement.counted_by && all_equal(baseline, count) && all_equal(candidate, count);
-    struct difference difference =
-        exact ? (struct difference){.baseline = *baseline, .change = *candidate - *baseline}
-              : difference_estimate(candidate, baseline, comparison->serials.items, count,
-                                    comparison->figures);
+    bool exact = judging->scene->measurement.counted_by && all_equal(baseline, count) &&
+                 all_equal(candidate, count);
+    struct sequential_result result = sequential_test_run(
+        &(struct sequential_test){.candidate = candidate,
+                                  .baseline = baseline,
+                                  .serials = comparison->serials.items,
+                                  .pairs = count,
+                                  .most_pairs = comparison->most_pairs,
+                                  .figures = comparison->figures,
+                                  .min_change = budget_min_change(judging->budget, check->name),
+                                  .lower_is_worse = key.metric->worse == WORSE_LOWER,
+                                  .is_exact = exact});
+    struct difference difference = result.difference;
     double level = exact ? *candidate : difference.baseline + difference.change;
     check->value = optional_of(level);
     check->baseline = (struct baseline){.present = true,
@@ -168,12 +203,13 @@ static void compare(struct check *check, struct sides sides, const struct scene_
                                         .low = level - difference.margin,
                                         .high = level + difference.margin,
                                         .runs = count};
-    const char *ending = decide(check, &difference, scene, budget, comparison->date, arena);
+    const char *ending = decide(check, &result, judging);
     check->message = arena_printf(
         arena, "%s%s%s", exact ? describe_exact(check, arena) : describe(check, &difference, arena),
         sides.before ? "" : ", in a new pass", ending);
-    if (comparison->baseline_throttled && !holds_against_throttled_baseline(check)) {
+    if (comparison->baseline_throttled && !holds_against_throttled_baseline(check, &result)) {
         check->accept_entry = NULL;
+        check->suspect = false;
         check->baseline.present = false;
         check->cause = CAUSE_PHONE;
         refuse(check, false, "the baseline was throttled by heat; cool the phone and run again",
@@ -231,7 +267,7 @@ void comparison_check(struct scene_result *scene, const struct comparison *compa
         if (unpaired)
             refuse(&check, check.limit->optional && !comparison->baseline_error, unpaired, arena);
         else
-            compare(&check, *sides, scene, comparison, budget, arena);
+            compare(&check, *sides, &(struct judging){scene, comparison, budget, arena});
         *ARENA_PUSH(arena, scene->checks, scene->check_count) = check;
     }
     id_map_release(&passes);

@@ -5,11 +5,11 @@
 #include "verdict/result.h"
 
 /*
- * The pairs of captures that --baseline-apk makes at least. Six is the smallest balanced order
- * that finds a 10% change under 2% noise among 60 figures; docs/validation.md has the trials.
- * The host target starts with two, and goes on to this many only while an answer is in doubt.
+ * The pairs of captures that a comparison makes by default. Six is the smallest balanced order
+ * that finds a 10% change under 2% noise among 60 figures; docs/comparisons.md has the trials.
+ * It stops before that once every answer is clear, but it takes two to see any noise.
  */
-enum { COMPARISON_DEFAULT_REPEATS = 6 };
+enum { COMPARISON_FEWEST_PAIRS = 2, COMPARISON_DEFAULT_PAIRS = 6 };
 
 struct comparison {
     struct repeats builds[BUILD_COUNT];
@@ -17,11 +17,13 @@ struct comparison {
     const char *baseline_error; /* why the baseline build could not be measured */
     enum cause baseline_cause;
     bool baseline_throttled;
+    size_t most_pairs; /* 0 where their number is fixed */
     size_t figures;
     int64_t date; /* of the run; it ends `accept` entries */
 };
 
-/* Adds a CHECK_COMPARISON for each CHECK_BUDGET that has a value, and aligns the builds' passes. */
+/* Adds a CHECK_COMPARISON for each CHECK_BUDGET that has a value, and aligns the builds' passes.
+ * One that wants another pair is a suspect, and an error while its answer is open. */
 void comparison_check(struct scene_result *scene, const struct comparison *comparison,
                       const struct budget *budget, struct arena *arena);
 

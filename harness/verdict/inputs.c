@@ -123,27 +123,13 @@ static struct input *add_planned(struct collector *collector, const struct manif
     return input;
 }
 
-static bool was_made(const struct manifest *manifest, const struct job *job, enum build build,
-                     int repeat)
-{
-    const struct attempt_record *record = manifest_find(manifest, job, build, repeat);
-    return record && !record->error;
-}
-
-/* Beyond the plan, a whole pair counts like a planned one, and any other capture only confirms. */
-static bool is_judged(const struct manifest *manifest, const struct job *job, int repeat)
-{
-    return repeat <= job->scene.repeat || (was_made(manifest, job, BUILD_CANDIDATE, repeat) &&
-                                           was_made(manifest, job, BUILD_BASELINE, repeat));
-}
-
 static void add_capture(struct collector *collector, const struct manifest *manifest,
                         const struct job *job, enum build build, int repeat)
 {
     struct input *input = add_planned(collector, manifest, job);
     const struct attempt_record *record = manifest_find(manifest, job, build, repeat);
     input->build = build;
-    input->confirms = !is_judged(manifest, job, repeat);
+    input->confirms = repeat > job->scene.repeat;
     input->record = record;
     if (build == BUILD_BASELINE)
         input->partner = manifest_find(manifest, job, BUILD_CANDIDATE, repeat);
@@ -163,14 +149,14 @@ static void add_capture(struct collector *collector, const struct manifest *mani
 static void add_job(struct collector *collector, const struct manifest *manifest,
                     const struct job *job)
 {
-    int repeats = 0;
-    while (repeats < job->scene.repeat ||
-           manifest_find(manifest, job, BUILD_CANDIDATE, repeats + 1))
-        add_capture(collector, manifest, job, BUILD_CANDIDATE, ++repeats);
-    if (job_compares_builds(&manifest->plan, job))
-        for (int repeat = 1; repeat <= repeats; repeat++)
-            if (is_judged(manifest, job, repeat))
-                add_capture(collector, manifest, job, BUILD_BASELINE, repeat);
+    int due = manifest_repeats_due(manifest, job);
+    for (int repeat = 1; repeat <= due; repeat++)
+        add_capture(collector, manifest, job, BUILD_CANDIDATE, repeat);
+    for (int repeat = job->scene.repeat + 1; manifest_find(manifest, job, BUILD_CANDIDATE, repeat);
+         repeat++)
+        add_capture(collector, manifest, job, BUILD_CANDIDATE, repeat);
+    for (int repeat = 1; job_compares_builds(&manifest->plan, job) && repeat <= due; repeat++)
+        add_capture(collector, manifest, job, BUILD_BASELINE, repeat);
 }
 
 static const struct loaded_folder *find_shard(const struct collector *collector,

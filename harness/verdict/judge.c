@@ -249,6 +249,8 @@ static bool check_groups(struct scene_groups *groups, const struct judge_request
         if (group->result.check_count == 0)
             continue;
         group->comparison.figures = figures;
+        if (group->job && group->job->fewest_pairs)
+            group->comparison.most_pairs = (size_t)group->job->scene.repeat;
         group->comparison.date = result->date;
         if (group->result.baseline.is_planned)
             comparison_check(&group->result, &group->comparison, budget, arena);

@@ -1,7 +1,7 @@
 #include "verdict/compare.h"
 #include "verdict/scene.h"
 
-enum { SCENES = 10, METRICS = 6, PAIRS = COMPARISON_DEFAULT_REPEATS, TRIALS = 1000 };
+enum { SCENES = 10, METRICS = 6, PAIRS = COMPARISON_DEFAULT_PAIRS, TRIALS = 1000 };
 
 static const struct stated levels[METRICS] = {
     {"overdraw", 2}, {"bandwidth", 3e9},   {"cycles_per_pixel", 4},
@@ -73,73 +73,129 @@ static struct check compare_scene(struct trial *trial, size_t changed, double ha
     return worst->verdict > VERDICT_PASS ? *worst : scene.checks[METRICS + changed];
 }
 
-/* Only the first scene changes, so a changed build needs no others to be counted as caught. */
-static double failing_percent(struct trial *trial, double harm)
+/* As a run does: two pairs of a scene, and another while any check is a suspect. */
+static enum verdict compare_until_clear(struct trial *trial, size_t changed, double harm)
 {
-    size_t failed = 0;
-    for (size_t build = 0; build < TRIALS; build++) {
-        struct arena arena = {0};
-        bool fails = false;
-        for (size_t scene = 0; scene < (harm > 0 ? 1 : SCENES); scene++)
-            fails |= compare_scene(trial, build % METRICS, harm, &arena).verdict == VERDICT_FAIL;
-        failed += fails;
-        arena_release(&arena);
+    struct arena arena = {0};
+    struct comparison comparison = {.most_pairs = PAIRS};
+    struct scene_result scene;
+    trial->pairs = COMPARISON_FEWEST_PAIRS - 1;
+    for (bool suspect = true; suspect;) {
+        assert_true(++trial->pairs <= PAIRS);
+        scene = judge_pairs(trial, &comparison, changed, harm, &arena);
+        suspect = false;
+        for (size_t i = 0; i < scene.check_count; i++)
+            suspect |= scene.checks[i].suspect;
     }
-    return 100.0 * (double)failed / TRIALS;
+    enum verdict verdict = scene_worst_check(&scene)->verdict;
+    assert_int_not_equal(verdict, VERDICT_ERROR);
+    arena_release(&arena);
+    return verdict;
+}
+
+static enum verdict compare_in_full(struct trial *trial, size_t changed, double harm)
+{
+    struct arena arena = {0};
+    trial->pairs = PAIRS;
+    enum verdict verdict = compare_scene(trial, changed, harm, &arena).verdict;
+    arena_release(&arena);
+    return verdict;
+}
+
+struct outcome {
+    double failing_percent;
+    double mean_pairs;
+};
+
+/* Only the first scene changes, so a changed build needs no others to be counted as caught. */
+static struct outcome try_builds(struct trial *trial, double harm,
+                                 enum verdict (*compare)(struct trial *, size_t, double))
+{
+    size_t scenes = harm > 0 || trial->noise < 0.01 ? 1 : SCENES;
+    size_t failed = 0;
+    size_t pairs = 0;
+    for (size_t build = 0; build < TRIALS; build++) {
+        bool fails = false;
+        for (size_t scene = 0; scene < scenes; scene++) {
+            fails |= compare(trial, build % METRICS, harm) == VERDICT_FAIL;
+            pairs += trial->pairs;
+        }
+        failed += fails;
+    }
+    struct outcome outcome = {100.0 * (double)failed / TRIALS,
+                              (double)pairs / (double)(TRIALS * scenes)};
+    print_message("noise %g%%, change %g%%: %.1f%% failed, after %.2f pairs\n", 100 * trial->noise,
+                  100 * harm, outcome.failing_percent, outcome.mean_pairs);
+    return outcome;
 }
 
 FIXTURE_TEST(noise_rarely_fails_a_build_and_ten_percent_nearly_always_does)
 {
     struct trial trial = trial_of(fixture, WATCH_ALL, 0.02);
-    double unchanged = failing_percent(&trial, 0);
-    double worse = failing_percent(&trial, 0.1);
-    print_message("failed: %.1f%% of unchanged builds, %.1f%% of worse ones\n", unchanged, worse);
-    assert_true(unchanged <= 1);
-    assert_true(worse >= 95);
+    assert_true(try_builds(&trial, 0, compare_in_full).failing_percent <= 1);
+    assert_true(try_builds(&trial, 0.1, compare_in_full).failing_percent >= 95);
 }
 
-struct host_outcome {
-    double failing_percent;
-    double mean_pairs;
-};
-
-/* As a run on the host does: two pairs of a scene, and another while any check is a suspect. */
-static struct host_outcome on_host(struct fixture *fixture, double noise, double harm)
+FIXTURE_TEST(stopping_early_keeps_those_rates_with_far_fewer_pairs)
 {
-    struct trial trial = trial_of(fixture, WATCH_ALL, noise);
+    struct trial trial = trial_of(fixture, WATCH_ALL, 0.02);
+    struct outcome unchanged = try_builds(&trial, 0, compare_until_clear);
+    assert_true(unchanged.failing_percent <= 1);
+    assert_true(unchanged.mean_pairs <= 0.6 * PAIRS);
+    assert_true(try_builds(&trial, 0.1, compare_until_clear).failing_percent >= 95);
+}
+
+/* Near min_change is where stopping too soon would show. */
+FIXTURE_TEST(a_small_regression_is_found_about_as_often_as_with_every_pair)
+{
+    struct trial trial = trial_of(fixture, WATCH_ALL, 0.02);
+    double in_full = try_builds(&trial, 0.07, compare_in_full).failing_percent;
+    assert_true(try_builds(&trial, 0.07, compare_until_clear).failing_percent >= in_full - 5);
+}
+
+FIXTURE_TEST(a_quiet_figure_passes_after_two_pairs_and_fails_after_four)
+{
+    struct trial trial = trial_of(fixture, WATCH_ALL, 0.002);
+    struct outcome unchanged = try_builds(&trial, 0, compare_until_clear);
+    assert_true(unchanged.failing_percent == 0 && unchanged.mean_pairs < 2.1);
+    struct outcome worse = try_builds(&trial, 0.1, compare_until_clear);
+    assert_true(worse.failing_percent == 100 && worse.mean_pairs == 4);
+}
+
+FIXTURE_TEST(only_on_the_host_do_two_pairs_that_agree_prove_a_regression)
+{
+    struct trial trial = trial_of(fixture, WATCH_ALL, 0);
+    assert_int_equal(compare_until_clear(&trial, 0, 0.051), VERDICT_FAIL);
+    assert_int_equal(trial.pairs, 4);
     trial.scene.measurement.counted_by = "a generated driver";
-    size_t failed = 0;
-    size_t pairs = 0;
-    for (size_t build = 0; build < TRIALS; build++) {
-        struct arena arena = {0};
-        struct comparison comparison = {0};
-        struct scene_result scene;
-        bool suspect = true;
-        for (trial.pairs = 2; suspect; trial.pairs++) {
-            assert_in_range(trial.pairs, 2, PAIRS);
-            scene = judge_pairs(&trial, &comparison, build % METRICS, harm, &arena);
-            suspect = false;
-            for (size_t i = 0; i < scene.check_count; i++)
-                suspect |= scene.checks[i].suspect;
-        }
-        failed += scene_worst_check(&scene)->verdict == VERDICT_FAIL;
-        pairs += comparison.builds[BUILD_CANDIDATE].count;
-        arena_release(&arena);
-    }
-    struct host_outcome outcome = {100.0 * (double)failed / TRIALS, (double)pairs / TRIALS};
-    print_message("noise %g%%, change %g%%: %.1f%% failed, after %.1f pairs\n", 100 * noise,
-                  100 * harm, outcome.failing_percent, outcome.mean_pairs);
-    return outcome;
+    assert_int_equal(compare_until_clear(&trial, 0, 0.051), VERDICT_FAIL);
+    assert_int_equal(trial.pairs, 2);
 }
 
-FIXTURE_TEST(the_host_asks_for_more_pairs_only_while_noise_leaves_the_answer_open)
+FIXTURE_TEST(an_open_answer_is_an_error_unless_an_entry_accepts_it)
 {
-    struct host_outcome exact = on_host(fixture, 0, 0.051);
-    assert_true(exact.failing_percent == 100 && exact.mean_pairs == 2);
-    struct host_outcome quiet = on_host(fixture, 0.0005, 0);
-    assert_true(quiet.failing_percent == 0 && quiet.mean_pairs < 2.1);
-    assert_true(on_host(fixture, 0.02, 0).failing_percent <= 1);
-    assert_true(on_host(fixture, 0.02, 0.1).failing_percent >= 95);
+    const char *accepting =
+        WATCH_ALL "accept: [{metric: overdraw, up_to: 2.5, reason: New foliage}]\n";
+    struct trial trials[] = {trial_of(fixture, WATCH_ALL, 0.001),
+                             trial_of(fixture, accepting, 0.001)};
+    struct check checks[2];
+    for (size_t i = 0; i < 2; i++) {
+        trials[i].pairs = 2;
+        struct comparison comparison = {.most_pairs = PAIRS};
+        checks[i] = judge_pairs(&trials[i], &comparison, 0, 0.2, &fixture->arena).checks[METRICS];
+    }
+    assert_true(checks[0].verdict == VERDICT_ERROR && checks[0].suspect);
+    assert_contains(checks[0].message, "not clear after 2 of 6 pairs");
+    assert_true(checks[1].verdict == VERDICT_PASS && !checks[1].suspect);
+}
+
+FIXTURE_TEST(a_metric_has_its_own_min_change)
+{
+    struct trial trial =
+        trial_of(fixture, WATCH_ALL "regressions: {metrics: {fps: {min_change: 2%}}}\n", 0.0001);
+    assert_int_equal(compare_until_clear(&trial, 0, 0.03), VERDICT_PASS);
+    assert_int_equal(compare_until_clear(&trial, 3, 0.03), VERDICT_FAIL);
+    assert_contains(compare_scene(&trial, 3, 0.03, &fixture->arena).message, "over the 2% that");
 }
 
 FIXTURE_TEST(a_change_must_be_both_significant_and_large)
@@ -182,7 +238,12 @@ FIXTURE_TEST(a_baseline_that_was_not_measured_is_an_error)
 }
 
 RUN_TESTS(FIXTURE_CASE(noise_rarely_fails_a_build_and_ten_percent_nearly_always_does),
-          FIXTURE_CASE(the_host_asks_for_more_pairs_only_while_noise_leaves_the_answer_open),
+          FIXTURE_CASE(stopping_early_keeps_those_rates_with_far_fewer_pairs),
+          FIXTURE_CASE(a_small_regression_is_found_about_as_often_as_with_every_pair),
+          FIXTURE_CASE(a_quiet_figure_passes_after_two_pairs_and_fails_after_four),
+          FIXTURE_CASE(only_on_the_host_do_two_pairs_that_agree_prove_a_regression),
+          FIXTURE_CASE(an_open_answer_is_an_error_unless_an_entry_accepts_it),
+          FIXTURE_CASE(a_metric_has_its_own_min_change),
           FIXTURE_CASE(a_change_must_be_both_significant_and_large),
           FIXTURE_CASE(the_printed_entry_accepts_the_change_but_not_a_larger_one),
           FIXTURE_CASE(a_baseline_that_was_not_measured_is_an_error))

@@ -179,6 +179,18 @@ const struct attempt_record *manifest_find(const struct manifest *manifest, cons
     return found;
 }
 
+int manifest_repeats_due(const struct manifest *manifest, const struct job *job)
+{
+    int due = job->fewest_pairs ? job->fewest_pairs : job->scene.repeat;
+    for (size_t i = 0; due < job->scene.repeat && i < manifest->record_count; i++) {
+        const struct attempt_record *record = &manifest->records[i];
+        if (record->repeat > due && record->repeat <= job->scene.repeat &&
+            scene_key_equal(record->key, job_key(job)))
+            due = record->repeat;
+    }
+    return due;
+}
+
 /* Paths on the host differ between the CI jobs of one run, so they are left out. */
 static void add_portable(struct buffer *text, cJSON *json)
 {

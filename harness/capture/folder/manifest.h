@@ -39,6 +39,8 @@ struct attempt_record manifest_begin_attempt(struct manifest *manifest,
 /* The attempt that counts, or NULL. Not while another thread adds. */
 const struct attempt_record *manifest_find(const struct manifest *manifest, const struct job *job,
                                            enum build build, int repeat);
+/* The planned repeats that must be there: of a comparison that may stop, all that it has begun. */
+int manifest_repeats_due(const struct manifest *manifest, const struct job *job);
 /* Equal for the shards of one run and for a run that may resume another. */
 uint64_t plan_fingerprint(const struct plan *plan);
 void manifest_release(struct manifest *manifest);

@@ -89,6 +89,8 @@ cJSON *plan_to_json(const struct plan *plan)
         cJSON *job = json_add_object(jobs, NULL);
         json_add_text(job, "device", plan->jobs[i].profile->name);
         json_add_number(job, "shard", plan->jobs[i].shard);
+        if (plan->jobs[i].fewest_pairs)
+            json_add_number(job, "fewest_pairs", plan->jobs[i].fewest_pairs);
         cJSON_AddItemToObject(job, "scene", scene_to_json(&plan->jobs[i].scene));
     }
     return json;
@@ -134,7 +136,11 @@ static bool read_job(struct job *job, const struct plan *plan, const cJSON *json
     job->shard = json_int(json, "shard", 0);
     if (job->shard < 1 || job->shard > plan->shard_count)
         return error_set(err, "its shard is not between 1 and %d", plan->shard_count);
-    return scene_from_json(&job->scene, json_member(json, "scene"), arena, err);
+    job->fewest_pairs = json_int(json, "fewest_pairs", 0);
+    return scene_from_json(&job->scene, json_member(json, "scene"), arena, err) &&
+           (job->fewest_pairs == 0 ||
+            (job->fewest_pairs >= 2 && job->fewest_pairs < job->scene.repeat) ||
+            error_set(err, "its 'fewest_pairs' is not at least 2 and under its scene's 'repeat'"));
 }
 
 static bool read_plan_lists(struct plan *plan, const cJSON *json, struct arena *arena,

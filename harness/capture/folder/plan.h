@@ -15,7 +15,8 @@ enum build { BUILD_CANDIDATE, BUILD_BASELINE, BUILD_COUNT };
 struct job {
     const struct profile *profile;
     struct scene scene;
-    int shard; /* from 1 */
+    int shard;        /* from 1 */
+    int fewest_pairs; /* after so many, a comparison may stop once it is clear; 0: it may not */
 };
 
 static inline struct scene_key job_key(const struct job *job)

@@ -171,8 +171,9 @@ def test_one_run_spans_the_host_and_a_phone(host, bench):
 
 def test_a_dry_run_counts_no_phone_minutes(host):
     plan = host.run("--baseline-build", host.build, "--dry-run", "--json", "-")
-    assert (plan.json["captures"], plan.json["phone_minutes"]) == (4, 0)
-    assert "2 x (2 skipped + 3 frames) x 2 builds  forest" in plan.err
+    assert (plan.json["captures"], plan.json["phone_minutes"]) == (12, 0)
+    assert plan.json["fewest_captures"] == 4 and "4 captures may be enough" in plan.err
+    assert "6 x (2 skipped + 3 frames) x 2 builds  forest" in plan.err
 
 
 def test_doctor_finds_the_host_ready(host):
