@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "gate/gate.h"
+#include "gate/farm.h"
 #include "support/test.h"
 
 enum { PHONES = 12, METRICS = 6, SERIES = 10 * METRICS, TRIALS = 4, NIGHTS = 100 };
@@ -17,9 +17,10 @@ struct weather {
 struct trial {
     struct weather weather;
     uint64_t seed;
-    struct series_name name;
+    struct series_name names[SERIES];
     struct spikes spikes[PHONES];
     struct gate gates[PHONES][SERIES];
+    struct gate_verdict verdicts[PHONES][SERIES]; /* of the last night */
     double largest_jump; /* among the last night's suspects that are far out, in percent */
 };
 
@@ -28,11 +29,14 @@ static struct trial *trial_start(struct weather weather, uint64_t seed)
     struct trial *trial = xcalloc(1, sizeof *trial);
     trial->weather = weather;
     trial->seed = seed;
-    trial->name.worse = WORSE_HIGHER;
+    static const char *const scenes[] = {"a", "b", "c", "d", "e", "f", "g", "h", "i", "j"};
+    for (size_t i = 0; i < SERIES; i++)
+        trial->names[i] =
+            (struct series_name){.key.scene = scenes[i / METRICS], .worse = WORSE_HIGHER};
     for (size_t phone = 0; phone < PHONES; phone++)
         for (size_t i = 0; i < SERIES; i++)
             trial->gates[phone][i] =
-                (struct gate){.name = &trial->name, .spikes = &trial->spikes[phone]};
+                (struct gate){.name = &trial->names[i], .spikes = &trial->spikes[phone]};
     return trial;
 }
 
@@ -47,22 +51,42 @@ static void trial_end(struct trial *trial)
 static size_t run_night(struct trial *trial, double step)
 {
     size_t failures = 0;
+    double spike = 1;
     trial->largest_jump = 0;
     for (size_t phone = 0; phone < PHONES; phone++) {
-        double spike = 1;
         spikes_begin_run(&trial->spikes[phone], SERIES, PHONES);
         for (size_t i = 0; i < SERIES; i++) {
-            if (i % trial->weather.spike_width == 0)
+            if ((phone * SERIES + i) % trial->weather.spike_width == 0)
                 spike = test_random(&trial->seed) < trial->weather.spike_chance
                             ? 1.1 + 0.5 * test_random(&trial->seed)
                             : 1;
             double value = spike * (i < METRICS ? step : 1) * (100 + 2 * test_normal(&trial->seed));
             struct gate_verdict verdict =
                 gate_feed(&trial->gates[phone][i], value, (struct optional){0});
+            trial->verdicts[phone][i] = verdict;
             failures += verdict.status == GATE_REGRESSED;
             if (verdict.status == GATE_SUSPECT && verdict.far_out)
                 trial->largest_jump =
                     fmax(trial->largest_jump, percent_change(verdict.level, value));
+        }
+    }
+    return failures;
+}
+
+/* How many suspects of the last night the other devices confirm. */
+static size_t fail_by_farm(const struct trial *trial)
+{
+    size_t failures = 0;
+    for (size_t phone = 0; phone < PHONES; phone++) {
+        for (size_t i = 0; i < SERIES; i++) {
+            const struct gate_verdict *verdicts = trial->verdicts[phone];
+            if (verdicts[i].status != GATE_SUSPECT)
+                continue;
+            size_t rising = 0;
+            for (size_t other = 0; other < PHONES; other++)
+                rising += farm_counts(&trial->verdicts[other][i], verdicts[i].streak);
+            failures +=
+                farm_confirms(farm_odds_of(trial->gates[phone], verdicts, SERIES, i), rising);
         }
     }
     return failures;
@@ -80,7 +104,8 @@ static bool jump_never_seen(const struct trial *trial)
 TEST(at_most_three_percent_of_unchanged_nights_fail)
 {
     static const struct weather weathers[] = {
-        {0, 1}, {0.001, 1}, {0.01, 1}, {0.03, 1}, {0.02, METRICS}, {0.02, SERIES}, {0.00003, 1}};
+        {0, 1},          {0.001, 1},     {0.01, 1},    {0.03, 1},
+        {0.02, METRICS}, {0.02, SERIES}, {0.00003, 1}, {0.02, (size_t)PHONES * SERIES}};
     uint64_t seed = 100;
     for (size_t w = 0; w < ARRAY_LENGTH(weathers); w++) {
         double failed = 0;
@@ -88,7 +113,7 @@ TEST(at_most_three_percent_of_unchanged_nights_fail)
         for (int i = 0; i < TRIALS; i++) {
             struct trial *trial = trial_start(weathers[w], seed++);
             for (int night = 0; night < GATE_LEAST_RUNS + NIGHTS; night++) {
-                bool fails = run_night(trial, 1) > 0;
+                bool fails = run_night(trial, 1) + fail_by_farm(trial) > 0;
                 failed += fails;
                 failed_requests += fails || jump_never_seen(trial);
             }
@@ -115,6 +140,18 @@ TEST(a_step_of_fifteen_percent_fails_by_the_third_night)
     trial_end(trial);
     print_message("%zu of %d stepped series fail\n", failures, PHONES * METRICS);
     assert_in_range(failures, PHONES * METRICS * 95 / 100, PHONES * METRICS);
+}
+
+TEST(a_step_of_fifteen_percent_on_all_devices_fails_the_first_night)
+{
+    struct trial *trial = trial_start((struct weather){0.01, 1}, 1);
+    for (int night = 0; night < 40; night++)
+        run_night(trial, 1);
+    assert_int_equal(run_night(trial, 1.15), 0);
+    size_t failures = fail_by_farm(trial);
+    trial_end(trial);
+    print_message("%zu of %d stepped series fail by the farm\n", failures, PHONES * METRICS);
+    assert_in_range(failures, PHONES * METRICS * 3 / 4, PHONES * METRICS);
 }
 
 TEST(a_step_of_ten_percent_that_failed_keeps_failing)
@@ -180,4 +217,5 @@ TEST(a_noisy_series_that_doubles_fails_and_one_that_does_not_seldom_does)
 RUN_TESTS(CASE(a_noisy_series_that_doubles_fails_and_one_that_does_not_seldom_does),
           CASE(at_most_three_percent_of_unchanged_nights_fail),
           CASE(a_step_of_fifteen_percent_fails_by_the_third_night),
+          CASE(a_step_of_fifteen_percent_on_all_devices_fails_the_first_night),
           CASE(a_step_of_ten_percent_that_failed_keeps_failing))
