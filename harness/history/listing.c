@@ -168,22 +168,27 @@ int64_t history_newest_date(struct history *history, const struct history_run *r
 
 /* A device is the host if the newest point of its oldest series says so. */
 #define OF_BRANCH OF_TITLE("?1") " AND branch IN (?2, '')"
-#define DEVICE_DATES(first_date)                                                                   \
-    "SELECT began, device FROM (SELECT device, min(" first_date ") AS began FROM series AS s"      \
-    "  WHERE " OF_BRANCH " GROUP BY device) AS d"                                                  \
-    " WHERE (SELECT (SELECT (SELECT mode FROM conditions AS c WHERE c.id=p.conditions)"            \
-    "   FROM points AS p WHERE series=s.id ORDER BY date DESC, run DESC LIMIT 1)"                  \
-    "  FROM series AS s WHERE device=d.device AND " OF_BRANCH " AND " first_date "=d.began"        \
-    "  ORDER BY scene, pass, metric, title, branch LIMIT 1)!=?3 ORDER BY began, device"
+#define FIRST_DATE "(SELECT min(date) FROM points WHERE series=s.id)"
+#define NEWEST_MODE                                                                                \
+    "(SELECT (SELECT mode FROM conditions AS c WHERE c.id=p.conditions) FROM points AS p"          \
+    " WHERE series=s.id ORDER BY date DESC, run DESC LIMIT 1)"
+static const char device_dates_in_sqlite[] =
+    "SELECT began, device FROM (SELECT device, min(" FIRST_DATE ") AS began FROM series AS s"
+    "  WHERE " OF_BRANCH " GROUP BY device) AS d"
+    " WHERE (SELECT " NEWEST_MODE " FROM series AS s WHERE device=d.device AND " OF_BRANCH
+    "  AND " FIRST_DATE "=d.began ORDER BY scene, pass, metric, title, branch LIMIT 1)!=?3"
+    " ORDER BY began, device";
+static const char device_dates_in_postgres[] =
+    "SELECT first_date, device FROM (SELECT DISTINCT ON (device) device, first_date, id FROM series"
+    "  WHERE " OF_BRANCH " ORDER BY device, first_date, scene, pass, metric, title, branch) AS s"
+    " WHERE " NEWEST_MODE "!=?3 ORDER BY first_date, device";
 
 struct device_dates history_device_dates(struct history *history, const char *title,
                                          const char *branch)
 {
     struct database *db = &history->db;
     struct device_dates dates = {0};
-    const char *sql =
-        database_choose_sql(db, DEVICE_DATES("(SELECT min(date) FROM points WHERE series=s.id)"),
-                            DEVICE_DATES("first_date"));
+    const char *sql = database_choose_sql(db, device_dates_in_sqlite, device_dates_in_postgres);
     database_query(
         db, sql, SQL_VALUES(SQL_FOLDED(history, title), SQL_TEXT(branch), SQL_INTEGER(MODE_HOST)));
     struct text_list devices = {0};
