@@ -81,8 +81,8 @@ struct series *history_list(struct history *history, const char *title, const ch
 void history_load(struct history *history, struct series *series, size_t count,
                   struct series_filter filter);
 /*
- * Reads these series whole, so that loading them a few at a time needs no round trips. It lasts at
- * least until the next such call, and is for a history that is only read.
+ * Reads these series whole, so that loading them a few at a time needs no round trips. It lasts
+ * until the next such call, and is for a history that is only read.
  */
 void history_read_ahead(struct history *history, const struct series *series, size_t count);
 void series_release(struct series *series, size_t count);

@@ -7,9 +7,6 @@
 #include "base/text.h"
 #include "history/state.h"
 
-/* What was read ahead is kept for later loads too, until it is more than this. */
-enum { MOST_POINTS_KEPT = 1 << 18 };
-
 #define OF_FIRST_TITLE OF_TITLE("?1")
 static const char sources_sql[] =
     "SELECT id, CASE title WHEN '' THEN 0 ELSE 2 END + CASE branch WHEN '' THEN 0 ELSE 1 END"
@@ -145,11 +142,7 @@ static struct kept_series *keep_name(struct read_ahead *ahead, const struct seri
 
 static void keep_source(struct read_ahead *ahead, struct kept_series *kept, struct source source)
 {
-    if (!source.is_borrowed) {
-        source.points =
-            arena_copy(&ahead->arena, source.points, source.count, sizeof *source.points);
-        ahead->points += source.count;
-    }
+    source.points = arena_copy(&ahead->arena, source.points, source.count, sizeof *source.points);
     source.is_borrowed = true;
     *ARENA_PUSH(&ahead->arena, kept->sources.items, kept->sources.count) = source;
 }
@@ -157,8 +150,7 @@ static void keep_source(struct read_ahead *ahead, struct kept_series *kept, stru
 void history_read_ahead(struct history *history, const struct series *series, size_t count)
 {
     struct read_ahead *ahead = &history->ahead;
-    if (ahead->points > MOST_POINTS_KEPT)
-        read_ahead_release(ahead);
+    read_ahead_release(ahead);
     struct sources sources = sources_find(history, series, count);
     bool ok = sources_read(history, &sources, INT64_MAX, INT64_MAX);
     for (size_t i = 0, next = 0; ok && i < count; i++) {

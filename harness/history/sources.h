@@ -23,7 +23,6 @@ struct sources {
 /* What history_read_ahead holds. A zeroed struct is empty. */
 struct read_ahead {
     struct id_map names; /* by their hash */
-    size_t points;
     struct arena arena;
 };
 
