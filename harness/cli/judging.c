@@ -133,7 +133,7 @@ bool judging_conclude(const struct invocation *call, const struct judge_request 
 {
     struct error recording = {0};
     if (request->will_record && !regressions_record(result, request->budget, request->history_path,
-                                                    call->arena, &recording))
+                                                    call->cancel, call->arena, &recording))
         result_add_error(result, call->arena, recording.message);
     *code = judging_exit_code(result);
 

@@ -109,6 +109,24 @@ void gating_drop_own_point(const struct gating *gating, const struct gated_metri
     }
 }
 
+void gating_read_ahead(struct gating *gating, const struct series *series, const bool *marked,
+                       size_t count)
+{
+    struct series *wanted = NULL;
+    size_t wanted_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!marked[i])
+            continue;
+        struct series_name name = series[i].name;
+        ARRAY_PUSH(wanted, wanted_count)->name = name;
+        name.branch = gating->fallback;
+        if (name.branch)
+            ARRAY_PUSH(wanted, wanted_count)->name = name;
+    }
+    history_read_ahead(gating->history, wanted, wanted_count);
+    free(wanted);
+}
+
 struct series gating_load_whole(struct gating *gating, const struct series *series)
 {
     struct series all = {.name = series->name, .mode = series->mode, .driver = series->driver};

@@ -46,6 +46,9 @@ bool series_has_fallen_back(const struct series *series);
 /* A capture that was recorded before is no earlier run, or it would confirm its own suspect. */
 void gating_drop_own_point(const struct gating *gating, const struct gated_metric *metric,
                            struct series *series);
+/* Reads the marked series in one go, before gating_load_whole is called for each. */
+void gating_read_ahead(struct gating *gating, const struct series *series, const bool *marked,
+                       size_t count);
 /* A copy with all of its earlier runs. */
 struct series gating_load_whole(struct gating *gating, const struct series *series);
 /* A fix may lie any time back, so this reads the whole series if an entry covers it. */

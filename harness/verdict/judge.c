@@ -114,7 +114,7 @@ static void check_history(const struct judge_request *request, struct result *re
         arena_copy(arena, result->scenes, result->scene_count, sizeof *before);
     struct error history = {0};
     if (!regressions_check(result, request->budget, request->history_path, request->will_record,
-                           arena, &history))
+                           request->cancel, arena, &history))
         result_add_error(result, arena, history.message);
     for (size_t i = 0; i < result->scene_count; i++)
         if (before[i].passes.before_name)

@@ -122,13 +122,14 @@ static void add_notes(struct gating *gating, bool will_record)
 }
 
 bool regressions_check(struct result *result, const struct budget *budget, const char *history_path,
-                       bool will_record, struct arena *arena, struct error *err)
+                       bool will_record, const struct cancel *cancel, struct arena *arena,
+                       struct error *err)
 {
     struct gating gating = {.result = result, .budget = budget, .arena = arena};
     bool fills_history = will_record && !result->identity.target_branch;
     unsigned access =
         (will_record ? HISTORY_OR_EMPTY : 0) | (fills_history ? 0 : HISTORY_NOT_BLANK);
-    gating.history = history_open(history_path, access, err);
+    gating.history = history_open_cancellable(history_path, access, cancel, err);
     if (gating.history) {
         struct text_list devices = {0};
         choose_run(&gating);

@@ -1,6 +1,7 @@
 #ifndef GFXBUDGET_VERDICT_REGRESSION_H
 #define GFXBUDGET_VERDICT_REGRESSION_H
 
+#include "base/cancel.h"
 #include "config/budget.h"
 #include "verdict/result.h"
 
@@ -12,6 +13,7 @@ enum { REGRESSION_CONFIRMATIONS = 2 };
  * database counts as empty; without, it is an error.
  */
 bool regressions_check(struct result *result, const struct budget *budget, const char *history_path,
-                       bool will_record, struct arena *arena, struct error *err);
+                       bool will_record, const struct cancel *cancel, struct arena *arena,
+                       struct error *err);
 
 #endif

@@ -167,6 +167,10 @@ void regression_gate_device(struct gating *gating, const char *name, struct erro
     for (size_t i = 0; i < device.count; i++)
         gating_drop_own_point(gating, &device.metrics[i], &device.series[i]);
     gating_fall_back(gating, device.series, device.count, gating_recent_filter(gating));
+    bool *needs_whole = xcalloc(device.count, sizeof *needs_whole);
+    for (size_t i = 0; i < device.count; i++)
+        needs_whole[i] = lapses_are_possible(&device.series[i].name, gating->budget);
+    gating_read_ahead(gating, device.series, needs_whole, device.count);
     struct lapses *lapses = xcalloc(device.count, sizeof *lapses);
     for (size_t i = 0; i < device.count; i++)
         lapses[i] = gating_find_lapses(gating, &device.series[i], gating->budget);
@@ -179,13 +183,17 @@ void regression_gate_device(struct gating *gating, const char *name, struct erro
         replay.gates[i].run = &now;
         findings[i] = judge_metric(gating, &replay.gates[i], &device.series[i], &device.metrics[i],
                                    &replay.verdicts[i]);
+        needs_whole[i] = findings[i].verdict.status == GATE_REGRESSED ||
+                         findings[i].verdict.status == GATE_DRIFTING;
     }
+    gating_read_ahead(gating, device.series, needs_whole, device.count);
     for (size_t i = 0; i < device.count && history_ok(gating->history, err); i++) {
         ask_farm(gating, &replay, device.count, i, &findings[i]);
         regression_add_check(gating, &device.metrics[i], &findings[i]);
         regression_find_origins(gating, device.metrics[i].scene, &findings[i]);
     }
     free(findings);
+    free(needs_whole);
     series_release(device.series, device.count);
     replay_release(&replay);
     lapses_release(lapses, device.count);

@@ -105,7 +105,8 @@ static void add_pass(struct recording *recording, const struct scene_result *sce
 }
 
 bool regressions_record(struct result *result, const struct budget *budget,
-                        const char *history_path, struct arena *arena, struct error *err)
+                        const char *history_path, const struct cancel *cancel, struct arena *arena,
+                        struct error *err)
 {
     const struct build_identity *identity = &result->identity;
     if (identity->target_branch || result->history_refused)
@@ -124,7 +125,7 @@ bool regressions_record(struct result *result, const struct budget *budget,
         for (size_t j = 0; j < scene->measurement.pass_count; j++)
             add_pass(&recording, scene, &scene->measurement.passes[j]);
     }
-    struct history *history = history_open(history_path, HISTORY_WRITE, err);
+    struct history *history = history_open_cancellable(history_path, HISTORY_WRITE, cancel, err);
     bool conflicts = history && history_add(history, recording.rows, recording.count).conflicts;
     bool ok = history && history_commit(history, err);
     if (ok && conflicts)

@@ -13,6 +13,7 @@ struct series_name series_name_in(const struct history_run *run, struct scene_ke
                                   const char *name, const struct metric *metric);
 /* Adds the result to the history in one transaction. A pull request's is left out. */
 bool regressions_record(struct result *result, const struct budget *budget,
-                        const char *history_path, struct arena *arena, struct error *err);
+                        const char *history_path, const struct cancel *cancel, struct arena *arena,
+                        struct error *err);
 
 #endif

@@ -1,15 +1,18 @@
 """Servers that must be refused or survived, and what travels to them."""
 
 import itertools
+import shutil
 import socket
 import sqlite3
 import subprocess
+import time
 from contextlib import closing, contextmanager
 
 import pytest
 
 from rig.history import History, regression, steady
 from rig.nights import date_of
+from rig.phone import Phone
 from rig.postgres import psql, sql
 from rig.postgres_proxy import proxy_to
 from rig.product import environment, gfxbudget
@@ -323,7 +326,66 @@ def test_a_writer_waits_only_so_long_for_another_and_a_reader_not_at_all(tmp_pat
     assert "GFXBUDGET_HISTORY_TIMEOUT must be a time" in done.err
 
 
+@pytest.fixture
+def studio(open_studio):
+    studio = open_studio("adb")
+    studio.farm.add(Phone())
+    return studio
+
+
+def test_a_signal_ends_a_run_that_waits_for_the_history(studio, history):
+    store = history.path
+    history.seed([2])
+    with locked(store):
+        process = studio.start("--history", store, "--record", "--commit", "c9")
+        while process.poll() is None and not sql(store, "SELECT 1 FROM pg_locks WHERE NOT granted"):
+            time.sleep(0.05)
+        process.terminate()
+        studio.finish(3)
+    assert "interrupted while waiting for the history" in studio.junit_errors
+
+
 # What travels
+
+
+COSTS = ("overdraw", "cycles_per_pixel", "bandwidth", "read_bandwidth", "primitives_per_second")
+
+
+def round_trips(folder, url, scenes, metrics, nights):
+    """Each metric doubles in one scene, and an entry covers all scenes. Both read whole series."""
+    with proxy_to(url) as proxy:
+        history = History(folder, location=proxy.url)
+        history.budget["budgets"] = dict.fromkeys(metrics, "watch")
+        history.budget["accept"] = [{"metric": "overdraw", "up_to": 0.1, "reason": "Foliage"}]
+        _, forest, *flags = history.check_command(Workload())
+        (measured,) = gfxbudget("measure", forest, *flags[2:], "--json", "-").json["results"]
+        others = [shutil.copy(forest, folder / f"scene-{n}.csv") for n in range(1, scenes)]
+        rows = [
+            (date_of(night), f"c{night}", "phone", path.stem, metric, level)
+            for night in range(nights)
+            for path in (forest, *others)
+            for metric in metrics
+            for level in [measured["metrics"][metric] / (2 if path == forest else 1)]
+        ]
+        trips = []
+        for command, code in [
+            (["history", "import", history.table(rows)], 0),
+            (["backtest"], 0),
+            (["history", "export"], 0),
+            (["trend", "--out", folder / "site"], 0),
+            (["check", forest, *others, *flags, "--record", "--date", date_of(nights)], 1),
+        ]:
+            proxy.reset()
+            history.run(*command, expect=code)
+            trips.append(proxy.trips)
+        return trips
+
+
+def test_round_trips_do_not_grow_with_the_number_of_values(tmp_path, stores):
+    """Both have more nights than the gate replays, as the older runs take one trip to read."""
+    few = round_trips(tmp_path, stores.new("postgres"), 2, COSTS[:1], nights=250)
+    assert round_trips(tmp_path, stores.new("postgres"), 10, COSTS, nights=500) == few
+    assert max(few) < 50
 
 
 def test_names_reach_the_server_only_as_parameters(history):
