@@ -125,19 +125,24 @@ struct strategy {
     size_t order_count;
 };
 
+static struct box box_of(const struct cell *seed, enum bound_form form, struct arena *arena)
+{
+    struct box box = {.form = form, .bounds = seed->bounds[form], .gain = 1};
+    for (size_t axis = 0; axis < AXIS_COUNT; axis++)
+        *ARENA_PUSH(arena, box.sides[axis].places, box.sides[axis].count) = seed->place[axis];
+    return box;
+}
+
 static struct box largest_box(const struct grid *grid, const struct cell *seed,
                               const struct strategy *strategy, struct arena *arena)
 {
-    struct box best = {0};
-    bool needs_change =
-        strategy->preference == PREFER_CHANGES && !bounds_are_empty(seed->bounds[FORM_CHANGE]);
-    for (enum bound_form form = needs_change ? FORM_CHANGE : FORM_VALUE;
-         form <= last_form(strategy->preference) && !bounds_are_empty(seed->bounds[form]); form++) {
+    enum bound_form last =
+        bounds_are_empty(seed->bounds[FORM_CHANGE]) ? FORM_VALUE : last_form(strategy->preference);
+    enum bound_form first = strategy->preference == PREFER_CHANGES ? last : FORM_VALUE;
+    struct box best = box_of(seed, first, arena);
+    for (enum bound_form form = first; form <= last; form++) {
         for (size_t i = 0; i < strategy->order_count; i++) {
-            struct box box = {.form = form, .bounds = seed->bounds[form], .gain = 1};
-            for (size_t axis = 0; axis < AXIS_COUNT; axis++)
-                *ARENA_PUSH(arena, box.sides[axis].places, box.sides[axis].count) =
-                    seed->place[axis];
+            struct box box = box_of(seed, form, arena);
             grow_fully(grid, &box, growth_orders[strategy->first_order + i], arena);
             best = box.gain > best.gain ? box : best;
         }
