@@ -257,7 +257,6 @@ bool budget_load_defaults(struct budget *budget, const char *path, struct arena 
         ok = key_read(&root_key, &layers->roots[i], &draft, &reading);
     *budget = draft.budget;
     budget->min_changes = draft.regressions.min_changes;
-    budget->min_change = budget->min_changes.percent / 100;
     budget->fallback_branch = draft.regressions.fallback_branch;
     budget->fail_on_new = draft.fail_on == 1;
     return ok;

@@ -32,7 +32,6 @@ struct budget {
     struct setup_step *setup;
     size_t setup_count;
     struct own_metrics metrics;
-    double min_change;              /* a fraction: 0.05 by default */
     struct min_changes min_changes; /* read through budget_min_change */
     const char *fallback_branch;    /* NULL: the main one */
     bool fail_on_new;               /* a pull request fails only for the problems that it brings */
