@@ -62,7 +62,7 @@ static bool write_json(const struct invocation *call, const struct trends *trend
 
 static bool run(const struct invocation *call, enum exit_code *code, struct error *err)
 {
-    struct trend_request request;
+    struct trend_request request = {0};
     struct history *history = NULL;
     struct trends trends;
     const char *folder = flag_text(call, &flag_out);
