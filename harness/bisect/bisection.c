@@ -53,16 +53,12 @@ static struct captured_build build_at(const struct bisection *bisection, size_t 
 static struct moved_figures find_moved(const struct bisection *bisection,
                                        const struct repeats *before, struct arena *arena)
 {
-    struct moved_figures moved = {.before_name = BEFORE_NAME};
     const struct measurement *after = &bisection->after.measurement;
-    for (size_t i = 0; i < after->figure_count; i++) {
-        const struct figure *figure = &after->figures[i];
-        const char *lacking = NULL;
-        double *values = repeats_values(before, figure->key, arena, &lacking);
-        if (values && figure_can_move(figure) && figure->key.metric != bisection->limit->key.metric)
-            moved_figures_offer(&moved, figure, values, before->count);
-    }
-    return moved;
+    struct measurement others = {0};
+    for (size_t i = 0; i < after->figure_count; i++)
+        if (after->figures[i].key.metric != bisection->limit->key.metric)
+            *ARENA_PUSH(arena, others.figures, others.figure_count) = after->figures[i];
+    return moved_figures_of_repeats(before, BEFORE_NAME, &others);
 }
 
 static void describe_change(struct bisection *bisection, struct arena *arena)

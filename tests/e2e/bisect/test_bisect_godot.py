@@ -59,7 +59,8 @@ def test_the_guilty_commit_and_its_pass_are_named(tmp_path, host):
     assert result["first_bad"]["url"] == f"{budget['repo_url']}/commit/{guilty}"
     assert result["range"]["from"] == repository.commits[GUILTY - 1]
     assert result["blame"][0]["pass"] == "1024x1024 depth"
-    assert "primitives_per_frame" in [figure["metric"] for figure in result["moved"]]
+    moved = {figure["metric"]: figure["new"] > figure["old"] for figure in result["moved"]}
+    assert moved["primitives_per_frame"] and "draw_calls" not in moved
     assert set(repository.errors) == set(CRASHING)
     assert result["captures"] <= 13
 

@@ -6,8 +6,9 @@ import signal
 
 import pytest
 
+from rig import ci
 from rig.browser import PHONE, Document, visit
-from rig.host import PRELUDE, Host, wait_until
+from rig.host import PRELUDE, Host, wait_until, write_game
 from rig.product import gfxbudget
 from rig.reports import read_markdown
 from rig.repository import FETCH, Repository
@@ -92,6 +93,24 @@ def test_a_good_commit_on_the_merged_side_leads_through_that_side(host):
     repository.commit(build(20), parents=[3, 2])
     repository.bisect(good=repository.commits[1])
     assert repository.first_bad == 2
+
+
+def test_the_command_that_a_regression_prints_finds_its_commit(host):
+    repository = repository_of(host, 10, 20, 20)
+    history = "--history", host.folder / "history.db", "--branch", "main"
+    write_game(host.build, "play(10)")
+    host.run()
+    for day in range(1, 6):
+        commit = repository.commits[0] if day == 5 else f"night-{day}"
+        night = "--record", "--commit", commit, "--date", f"2026-01-0{day}"
+        gfxbudget("check", host.out, "--budget", host.budget_file, *history, *night, expect=0)
+    write_game(host.build, "play(20)")
+    printed = host.run(*history, "--commit", repository.commits[2], expect=1).out
+    (command,) = {c["bisect_command"] for c in host.result["checks"] if "bisect_command" in c}
+    assert command in printed
+    env = host.env | ci.programs_on_path(host.folder / "bin") | {"FETCH": FETCH}
+    found = ci.shell("sh", "-c", command, cwd=repository.folder, env=env).out
+    assert f"{repository.commits[1][:10]} is the first bad commit" in found
 
 
 def test_a_pass_is_followed_from_before_it_exists(host):
