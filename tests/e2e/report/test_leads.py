@@ -156,6 +156,8 @@ def test_the_bisect_command_survives_a_shell(tmp_path):
         "--fetch": "make it",
         "--out": "bisect",
     }
+    subprocess.run(["git", "init", "-q", folder], check=True)
+    assert "'c6'" in gfxbudget(command, *flags, cwd=folder, expect=2).err
 
 
 def test_without_commits_there_is_nothing_to_bisect(tmp_path):
