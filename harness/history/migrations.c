@@ -84,7 +84,10 @@ const struct migration migrations[HISTORY_FORMAT] = {
     "CREATE TRIGGER added AFTER INSERT ON points REFERENCING NEW" AS_CHANGED                       \
     "CREATE TRIGGER deleted AFTER DELETE ON points REFERENCING OLD" AS_CHANGED
 
-/* The collation "C" compares bytes, as SQLite does. Ids are given by the writer. */
+/*
+ * The collation "C" compares bytes, as SQLite does. Ids are given by the writer. The points' key
+ * holds all their columns, so that those of a series lie together here too.
+ */
 #define NAME " TEXT COLLATE \"C\" NOT NULL"
 const char postgres_tables[] =
     "CREATE TABLE gfxbudget (history_format INTEGER PRIMARY KEY); INSERT INTO gfxbudget VALUES (2);"
@@ -101,5 +104,6 @@ const char postgres_tables[] =
     " (ARRAY[min, max, regressed_from]));"
     "CREATE TABLE points (series INTEGER NOT NULL, date BIGINT NOT NULL, run INTEGER NOT NULL,"
     " value FLOAT8 NOT NULL, conditions INTEGER NOT NULL, limit_is_auto INTEGER NOT NULL DEFAULT 0,"
-    " PRIMARY KEY (series, date, run));" KEEP_FIRST_DATES;
+    " PRIMARY KEY (series, date, run) INCLUDE (value, conditions, "
+    "limit_is_auto));" KEEP_FIRST_DATES;
 _Static_assert(HISTORY_FORMAT == 2, "PostgreSQL's tables need a migration too");
