@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "capture/folder/digest.h"
 #include "capture/folder/provenance.h"
+#include "config/names.h"
 
 static bool refuse_pair(const char *first, const char *second, const char *difference,
                         struct error *err)
@@ -20,7 +21,7 @@ bool merging_check_pair(const struct manifest *first, const struct manifest *sec
     const struct plan *a = &first->plan;
     const struct plan *b = &second->plan;
     struct buffer difference = {0};
-    if (!text_equal(a->title, b->title))
+    if (!names_match(a->title, b->title))
         buffer_printf(&difference, "different titles, '%s' and '%s'", a->title, b->title);
     else if (commits_differ(a->commit, b->commit))
         buffer_printf(&difference, "different commits, %s and %s", a->commit, b->commit);
@@ -116,7 +117,7 @@ static bool check_game(const struct manifest *manifest, const struct judge_reque
     const struct plan *plan = &manifest->plan;
     const struct budget *budget = request->budget;
     struct game_match match = match_game(plan, request, arena);
-    bool same_title = text_equal(plan->title, budget->title);
+    bool same_title = names_match(plan->title, budget->title);
     /* A program is often renamed or wrapped, so on the host the title counts for more. */
     if (match.job && (!same_title || match.job->profile->target != TARGET_HOST))
         return error_usage(err, "'%s' holds a run of '%s' (%s), but %s is for '%s' (%s)%s",

@@ -109,6 +109,7 @@ def test_another_title_is_noted_and_recorded_only_for_the_same_package(tmp_path,
     check("run", *record, budget="title: Renamed", expect=2)
     result = check("run", *record, budget=f"title: Renamed\npackage: {PACKAGE}", expect=0).json
     assert "another title" not in result["headline"]
+    check("run", *record, budget="title: SKYFORGE", expect=0)
 
 
 @pytest.mark.parametrize("again", ["runs/good", "runs/./good/", "link", "runs", "copy"])
