@@ -106,9 +106,7 @@ static bool connect_to_file(struct database *db, unsigned access)
     bool exists = file_exists(name) || folder_exists(name);
     if (exists && !check_header(db))
         return false;
-    if (!exists && access & HISTORY_EXISTING)
-        return store_refuse_missing(db);
-    if (access & HISTORY_WRITE)
+    if (access & HISTORY_WRITE && !(access & HISTORY_EXISTING))
         return (exists || folder_create(path_folder(&db->arena, name), &db->failure)) &&
                sqlite_connect(db, name, true) && create_tables(db);
     if (exists)

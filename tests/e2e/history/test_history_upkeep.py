@@ -252,3 +252,12 @@ def test_format_1_is_upgraded_only_by_a_real_change(tmp_path, stores):
     exported = old.export()
     upkeep(old, *rename)
     assert old.export() == exported.replace("forest", "woods")
+
+
+def test_an_empty_file_stays_empty_so_that_the_gate_still_sees_a_failed_download(tmp_path):
+    history = History(tmp_path)
+    history.path.touch()
+    for words in ("delete --scene a", "rename --scene a --to b"):
+        assert "nothing matches" in upkeep(history, *words.split(), expect=2).err
+    upkeep(history, "merge", history.path.with_name("absent.db"), expect=3)
+    assert history.path.read_bytes() == b""
