@@ -235,12 +235,16 @@ def test_a_backtest_of_nothing_is_an_error(history):
 
 
 def test_the_scores_on_real_histories():
-    command = [sys.executable, needs.shared("tools/score-trend"), CHECKED]
+    command = [sys.executable, needs.shared("tools/score-trend"), "--wide", CHECKED]
     out = subprocess.run(command, env=environment(), capture_output=True, text=True, check=True)
     scores = {name: float(f1) for name, f1 in re.findall(r"(\w+): F1 ([\d.]+)", out.stdout)}
     assert scores["mozilla"] >= 0.82 and len(scores) == 3 and fmean(scores.values()) >= 0.80
     caught, late, for_nothing = map(float, re.findall(r"[\d.]+", out.stdout.splitlines()[-1]))
     assert caught >= 95 and late <= 1 and for_nothing <= 3
+    for name, most_for_nothing in ("enso-engine", 3.8), ("godot-cpu", 5.6):
+        line = re.search(f"gate on {name}: (.*)", out.stdout)[1]
+        caught, late, for_nothing = map(float, re.findall(r"[\d.]+", line))
+        assert caught >= 95 and late <= 2 and for_nothing <= most_for_nothing
 
 
 def test_backtest_is_quiet_on_a_generated_farm_that_does_not_change(history):
