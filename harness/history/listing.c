@@ -172,9 +172,14 @@ int64_t history_newest_date(struct history *history, const struct history_run *r
 #define NEWEST_MODE                                                                                \
     "(SELECT (SELECT mode FROM conditions AS c WHERE c.id=p.conditions) FROM points AS p"          \
     " WHERE series=s.id ORDER BY date DESC, run DESC LIMIT 1)"
+/* No series is older than the first run, so one that began then spares reading all the others. */
 static const char device_dates_in_sqlite[] =
-    "SELECT began, device FROM (SELECT device, min(" FIRST_DATE ") AS began FROM series AS s"
-    "  WHERE " OF_BRANCH " GROUP BY device) AS d"
+    "SELECT began, device FROM (SELECT device, min(coalesce("
+    "  (SELECT date FROM points WHERE series=f.id"
+    "   AND date=(SELECT min(date) FROM runs WHERE " OF_BRANCH ") LIMIT 1),"
+    "  (SELECT min(" FIRST_DATE ") FROM series AS s WHERE device=f.device AND " OF_BRANCH ")"
+    " )) AS began FROM (SELECT device, min(id) AS id FROM series WHERE " OF_BRANCH
+    "  GROUP BY device) AS f GROUP BY device) AS d"
     " WHERE (SELECT " NEWEST_MODE " FROM series AS s WHERE device=d.device AND " OF_BRANCH
     "  AND " FIRST_DATE "=d.began ORDER BY scene, pass, metric, title, branch LIMIT 1)!=?3"
     " ORDER BY began, device";
