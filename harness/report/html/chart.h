@@ -5,7 +5,10 @@
 #include "base/optional.h"
 #include "text/quantity.h"
 
-/* A line chart in SVG, drawn with attributes alone, so that it needs no stylesheet. */
+/*
+ * A line chart in SVG, drawn with attributes alone, so that it needs no stylesheet. The stylesheet
+ * lists each colour, to give it another in the dark theme.
+ */
 
 struct chart_point {
     double x;          /* rising */

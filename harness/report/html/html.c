@@ -26,9 +26,11 @@ void html_end(struct buffer *out)
 
 bool html_write_stylesheet(const char *folder, struct error *err)
 {
-    const struct embedded_file *sheet = embedded_find("harness/report/assets/" STYLESHEET);
+    struct buffer sheet = {0};
+    buffer_add_text(&sheet, embedded_find("harness/report/assets/" STYLESHEET)->text);
+    buffer_add_text(&sheet, embedded_find("harness/report/assets/trend.css")->text);
     struct arena arena = {0};
-    bool ok = file_write(path_join(&arena, folder, STYLESHEET), sheet->text, sheet->length, err);
+    bool ok = file_write_and_release(&sheet, path_join(&arena, folder, STYLESHEET), err);
     arena_release(&arena);
     return ok;
 }
