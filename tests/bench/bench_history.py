@@ -55,9 +55,8 @@ def gate_night(folder: Path, history: Path, nights: Nights, *flags: str) -> floa
     )
 
 
-def compare_with_earlier(folder: Path, history: Path, nights: Nights) -> float:
+def compare_with_earlier(folder: Path, history: Path, nights: Nights, program: Path) -> float:
     """Each program reads the same nights from a file of its own, and they take turns."""
-    program = earlier_program(folder)
     own = replace(nights, count=0).add_to(folder / "earlier.db", nights.count, program)
     earlier = now = 0
     for number in range(nights.devices):
@@ -75,7 +74,9 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         capture = streamline.write_workload(folder / "scene-00.csv", Workload(), 0.1)
-        measure = [RELEASE, "measure", capture, "--device", measuring.profile(folder)]
+        # Both programs know the metrics that the earlier one measures.
+        program = earlier_program(folder)
+        measure = [program, "measure", capture, "--device", measuring.profile(folder)]
         measured = json.loads(cost_of([*measure, "--json", "-"]).out)["results"][0]["metrics"]
         nights = Nights(levels=dict(list(measured.items())[1 : METRICS + 1]))
         for scene in range(1, nights.scenes):
@@ -87,7 +88,7 @@ def main() -> int:
         for more in 365, 730:
             history = nights.add_to(folder / "history.db", more)
             if not times:
-                of_earlier = compare_with_earlier(folder, history, nights)
+                of_earlier = compare_with_earlier(folder, history, nights, program)
             copy = shutil.copy(history, folder / "copy.db")
             gating = gate_night(folder, copy, nights)
             recording = gate_night(folder, copy, nights, "--record")
