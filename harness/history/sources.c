@@ -101,7 +101,7 @@ bool sources_read(struct history *history, const struct sources *sources, int64_
                         "SELECT " POINT_COLUMNS " FROM points WHERE series=?1 AND date<=?2"
                         " ORDER BY date DESC, run DESC LIMIT ?3",
                         &ranges);
-    while (database_step(db)) {
+    while (sources->count && database_step(db)) {
         struct source *source = &sources->items[database_tag(db)];
         *ARRAY_PUSH(source->points, source->count) =
             references_read_point(&history->references, db, 0);

@@ -2,7 +2,9 @@
 
 import argparse
 import json
+import resource
 import shutil
+import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
@@ -11,8 +13,8 @@ from pathlib import Path
 from rig import measuring, streamline
 from rig.cost import cost_of
 from rig.nights import TITLE, Nights, date_of
-from rig.postgres import running_postgres
-from rig.product import RELEASE
+from rig.postgres import Postgres, running_postgres
+from rig.product import RELEASE, environment
 from rig.workload import Workload
 
 METRICS = 20
@@ -40,18 +42,30 @@ def prepare(folder: Path, nights_count: int) -> Nights:
     return nights
 
 
-def workloads(folder: Path, nights: Nights) -> Iterator[tuple[str, list[list], int]]:
-    """Each is a name, its commands and their exit code."""
+def workloads(folder: Path, nights: Nights) -> Iterator[tuple[str, list[list]]]:
     check = ["check", *sorted(folder.glob("scene-*.csv")), "--budget", folder / "budget.yaml"]
     check += ["--branch", "main", "--date", date_of(nights.count)]
     night = [[*check, "--device", path] for path in sorted(folder.glob("phone-*.yaml"))]
     names = ["--title", TITLE, "--branch", "main"]
-    yield "import", [["history", "import", folder / "nights.csv", *names]], 0
-    # Steps of the generated nights were never accepted, so some checks fail.
-    yield "gate a night", night, 1
-    yield "gate and record it", [[*command, "--record"] for command in night], 1
-    yield "trend", [["trend", "--out", folder / "site"]], 0
-    yield "export", [["history", "export"]], 0
+    yield "import", [["history", "import", folder / "nights.csv", *names]]
+    yield "gate a night", night
+    yield "gate and record it", [[*command, "--record"] for command in night]
+    yield "trend", [["trend", "--out", folder / "site"]]
+    yield "export", [["history", "export"]]
+
+
+def run_all(commands: list[list], store: object, server: Postgres) -> tuple[list, float, float]:
+    """Gives the exit codes, the wall time, and the CPU time of the program and the server."""
+
+    def cpu_s() -> float:
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) + server.cpu_s()
+
+    before, started = cpu_s(), time.monotonic()
+    quiet = {"stdout": subprocess.DEVNULL, "env": environment()}
+    codes = [subprocess.call([RELEASE, *words, "--history", store], **quiet) for words in commands]
+    wall_s = time.monotonic() - started
+    time.sleep(0.2)  # until the server has counted the last connection
+    return codes, wall_s, cpu_s() - before
 
 
 def main() -> int:
@@ -63,14 +77,11 @@ def main() -> int:
         stores = folder / "history.db", server.create_database()
         ratios = []
         print(f"{'':20}{'SQLite':>16}{'PostgreSQL':>16}{'ratio':>14}   (seconds, wall and CPU)")
-        for what, commands, code in workloads(folder, nights):
-            times = []
-            for store in stores:
-                before = server.cpu_s()
-                costs = [cost_of([RELEASE, *words, "--history", store], code) for words in commands]
-                time.sleep(0.2)  # until the server has counted the last connection
-                cpu_s = sum(cost.cpu_s for cost in costs) + server.cpu_s() - before
-                times.append((sum(cost.wall_s for cost in costs), cpu_s))
+        for what, commands in workloads(folder, nights):
+            runs = [run_all(commands, store, server) for store in stores]
+            # Steps of the generated nights were never accepted, so some checks fail.
+            assert runs[0][0] == runs[1][0] and set(runs[0][0]) <= {0, 1}, runs
+            times = [run[1:] for run in runs]
             wall, cpu = (shared / file for file, shared in zip(*times, strict=True))
             cells = "".join(f"{wall_s:9.1f}{cpu_s:7.1f}" for wall_s, cpu_s in times)
             print(f"{what:20}{cells}{wall:8.2f}{cpu:6.2f}", flush=True)
