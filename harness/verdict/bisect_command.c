@@ -4,10 +4,9 @@
 #include "verdict/shell_words.h"
 
 /* `check` of a run folder knows the device's name, but not the file that it came from. */
-static void add_target(struct buffer *out, const struct scene_result *scene,
-                       const struct judge_request *request, struct arena *arena)
+static void add_target(struct buffer *out, const char *device, const struct judge_request *request,
+                       struct arena *arena)
 {
-    const char *device = scene->key.device;
     struct text_list sources = request->device_sources;
     struct text_list builtin = profile_builtin_names(arena);
     for (size_t i = 0; i < sources.count; i++)
@@ -23,18 +22,24 @@ static void add_target(struct buffer *out, const struct scene_result *scene,
     shell_add_flag(out, "--producer", request->tools.producer);
 }
 
-static const char *command_for(const struct check *check, const struct scene_result *scene,
-                               const struct judge_request *request, struct arena *arena)
+const char *bisect_command_text(const struct commit_range *range, struct scene_key key,
+                                const char *metric, const struct judge_request *request,
+                                struct arena *arena)
 {
+    if (!range->last_good || !range->first_bad || text_equal(range->last_good, range->first_bad))
+        return NULL;
     struct buffer out = {0};
     buffer_add_text(&out, "gfxbudget bisect");
-    shell_add_flag(&out, "--good", check->range.last_good);
-    shell_add_flag(&out, "--bad", check->range.first_bad);
-    shell_add_flag(&out, "--budget", request->budget->path);
-    add_target(&out, scene, request, arena);
-    shell_add_flag(&out, "--scene", scene->key.scene);
-    shell_add_flag(&out, "--metric", check->name);
-    shell_add_flag(&out, "--pass", check->pass);
+    shell_add_flag(&out, "--good", range->last_good);
+    shell_add_flag(&out, "--bad", range->first_bad);
+    if (request->budget)
+        shell_add_flag(&out, "--budget", request->budget->path);
+    else
+        buffer_add_text(&out, " --budget \"$BUDGET\"");
+    add_target(&out, key.device, request, arena);
+    shell_add_flag(&out, "--scene", key.scene);
+    shell_add_flag(&out, "--metric", metric);
+    shell_add_flag(&out, "--pass", key.pass);
     buffer_add_text(&out, " --fetch \"$FETCH\" --out bisect");
     return arena_take_text(arena, &out);
 }
@@ -46,10 +51,11 @@ void bisect_commands_add(struct result *result, const struct judge_request *requ
         struct scene_result *scene = &result->scenes[i];
         for (size_t j = 0; j < scene->check_count; j++) {
             struct check *check = &scene->checks[j];
-            struct commit_range *range = &check->range;
-            if (check_is_failing(check) && range->last_good && range->first_bad &&
-                !text_equal(range->last_good, range->first_bad))
-                range->bisect_command = command_for(check, scene, request, arena);
+            struct scene_key key = scene->key;
+            key.pass = check->pass;
+            if (check_is_failing(check))
+                check->range.bisect_command =
+                    bisect_command_text(&check->range, key, check->name, request, arena);
         }
     }
 }
