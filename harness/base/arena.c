@@ -89,6 +89,22 @@ void *arena_grow(struct arena *arena, void *items, size_t count, size_t size)
     return larger;
 }
 
+void *arena_grow_moving(struct arena *arena, void *items, size_t count, size_t size)
+{
+    void *grown = arena_grow(arena, items, count, size);
+    if (grown == items || count == 0)
+        return grown;
+    /* The newest come first, so this passes only what was allocated since the array last grew. */
+    struct arena_block **link = &arena->blocks;
+    while (*link && (void *)(*link)->bytes != items)
+        link = &(*link)->next;
+    struct arena_block *outgrown = *link;
+    if (outgrown)
+        *link = outgrown->next;
+    free(outgrown);
+    return grown;
+}
+
 void text_list_add(struct text_list *list, struct arena *arena, const char *text)
 {
     *ARENA_PUSH(arena, list->items, list->count) = arena_strdup(arena, text);

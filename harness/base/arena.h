@@ -29,6 +29,11 @@ void arena_release(struct arena *arena);
     ((items) = arena_grow((arena), (items), (count), sizeof *(items)), &(items)[(count)++])
 void *arena_grow(struct arena *arena, void *items, size_t count, size_t size)
     __attribute__((returns_nonnull));
+/* The same, but it frees the array that was outgrown, so nothing else may point into that. */
+#define ARENA_PUSH_MOVING(arena, items, count)                                                     \
+    ((items) = arena_grow_moving((arena), (items), (count), sizeof *(items)), &(items)[(count)++])
+void *arena_grow_moving(struct arena *arena, void *items, size_t count, size_t size)
+    __attribute__((returns_nonnull));
 
 struct text_list {
     const char **items;

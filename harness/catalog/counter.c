@@ -43,14 +43,15 @@ struct counter_match counter_match(const struct gpu *gpu, const char *spelling)
             return (struct counter_match){0};
         spelling += strlen(column_prefix);
     }
+    /* Most of the table is other GPUs', and comparing spellings is slow. */
+    for (size_t i = 0; i < counter_count(); i++)
+        if (counter_at(i)->sets & gpu->set && is_spelled(counter_at(i), spelling))
+            return (struct counter_match){.counter = counter_at(i)};
     unsigned foreign_sets = 0;
     for (size_t i = 0; i < counter_count(); i++) {
         const struct counter *counter = counter_at(i);
-        if (!is_spelled(counter, spelling))
-            continue;
-        if (counter->sets & gpu->set)
-            return (struct counter_match){.counter = counter};
-        if (is_foreign(counter, gpu))
+        if (!(counter->sets & gpu->set) && is_foreign(counter, gpu) &&
+            is_spelled(counter, spelling))
             foreign_sets |= counter->sets;
     }
     return (struct counter_match){.foreign_sets = foreign_sets};

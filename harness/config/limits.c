@@ -344,7 +344,7 @@ static void override_limit(struct scene_budget *resolved, const struct limit *li
     }
     resolved->limit_count = kept;
     if (is_due)
-        *ARENA_PUSH(arena, resolved->limits, resolved->limit_count) = *limit;
+        *ARENA_PUSH_MOVING(arena, resolved->limits, resolved->limit_count) = *limit;
 }
 
 bool limits_apply(const struct yaml_node *map, const struct profile *profile,

@@ -46,6 +46,13 @@ static bool add_printed(struct buffer *text, const cJSON *json, const char *inde
     char *printed = cJSON_Print(json);
     /* cJSON passes bad UTF-8 through, and strict readers refuse the whole file for it. */
     for (const char *at = printed; at && *at;) {
+        size_t plain = 0;
+        while ((unsigned char)at[plain] < 0x80 && at[plain] != '\n' && at[plain])
+            plain++;
+        buffer_add(text, at, plain);
+        at += plain;
+        if (!*at)
+            break;
         bool ends_line = *at == '\n';
         text_add_code_point(text, text_next_code_point(&at));
         if (ends_line)

@@ -22,7 +22,7 @@ struct collector {
 static struct input *add_input(struct collector *collector, const char *source)
 {
     struct inputs *inputs = collector->inputs;
-    struct input *input = ARENA_PUSH(collector->arena, inputs->items, inputs->count);
+    struct input *input = ARENA_PUSH_MOVING(collector->arena, inputs->items, inputs->count);
     input->source = source;
     return input;
 }

@@ -254,7 +254,7 @@ static bool check_groups(struct scene_groups *groups, const struct judge_request
         group->comparison.date = result->date;
         if (group->result.baseline.is_planned)
             comparison_check(&group->result, &group->comparison, budget, arena);
-        *ARENA_PUSH(arena, result->scenes, result->scene_count) = group->result;
+        *ARENA_PUSH_MOVING(arena, result->scenes, result->scene_count) = group->result;
     }
 
     if (request->history_path)
@@ -299,6 +299,24 @@ static void fail_faulty_scenes(struct result *result)
     }
 }
 
+static bool add_scenes(struct scene_groups *groups, const struct inputs *inputs,
+                       const struct judge_request *request, struct arena *arena,
+                       struct result *result, struct error *err)
+{
+    if (!scene_groups_build(groups, inputs, request, arena, err))
+        return false;
+    set_dates(result, inputs, arena);
+    if (request->budget)
+        return check_groups(groups, request, arena, result, err);
+    for (size_t i = 0; i < groups->count; i++) {
+        struct scene_result *scene = &groups->items[i].result;
+        if (scene->screenshot_warning)
+            text_list_add(&scene->measurement.notes, arena, scene->screenshot_warning);
+        *ARENA_PUSH_MOVING(arena, result->scenes, result->scene_count) = *scene;
+    }
+    return true;
+}
+
 bool judge(const struct inputs *inputs, const struct judge_request *request, struct arena *arena,
            struct result *result, struct error *err)
 {
@@ -315,18 +333,10 @@ bool judge(const struct inputs *inputs, const struct judge_request *request, str
     if (request->budget && request->budget->repo_url)
         result->identity.repo_url = request->budget->repo_url;
     struct scene_groups groups = {0};
-    if (!scene_groups_build(&groups, inputs, request, arena, err))
+    bool ok = add_scenes(&groups, inputs, request, arena, result, err);
+    arena_release(&groups.arena);
+    if (!ok)
         return false;
-    set_dates(result, inputs, arena);
-
-    if (request->budget && !check_groups(&groups, request, arena, result, err))
-        return false;
-    for (size_t i = 0; !request->budget && i < groups.count; i++) {
-        struct scene_result *scene = &groups.items[i].result;
-        if (scene->screenshot_warning)
-            text_list_add(&scene->measurement.notes, arena, scene->screenshot_warning);
-        *ARENA_PUSH(arena, result->scenes, result->scene_count) = *scene;
-    }
     for (size_t i = 0; i < result->scene_count; i++) {
         scene_blame_checks(&result->scenes[i], arena);
         diagnose(&result->scenes[i], arena);

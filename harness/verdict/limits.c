@@ -143,7 +143,7 @@ static void judge_limit(struct check *check, const struct scene_result *scene,
 static struct check *add_check(struct scene_result *scene, const struct limit *limit,
                                const char *pass, struct arena *arena)
 {
-    struct check *check = ARENA_PUSH(arena, scene->checks, scene->check_count);
+    struct check *check = ARENA_PUSH_MOVING(arena, scene->checks, scene->check_count);
     *check = (struct check){.kind = CHECK_BUDGET,
                             .cause = scene->error_cause,
                             .name = limit->name,

@@ -14,9 +14,9 @@ static struct scene_group *find_group(const struct scene_groups *groups, struct 
 }
 
 static struct scene_group *add_group(struct scene_groups *groups, const struct profile *profile,
-                                     const char *scene, struct arena *arena)
+                                     const char *scene)
 {
-    struct scene_group *group = ARENA_PUSH(arena, groups->items, groups->count);
+    struct scene_group *group = ARENA_PUSH_MOVING(&groups->arena, groups->items, groups->count);
     group->result =
         (struct scene_result){.key = {.device = profile->name, .scene = scene}, .profile = profile};
     return group;
@@ -167,7 +167,7 @@ static bool add_scene(struct scene_groups *groups, const struct input *input, co
     struct scene_group *group =
         find_group(groups, (struct scene_key){.device = input->profile->name, .scene = name});
     if (!group) {
-        group = add_group(groups, input->profile, name, arena);
+        group = add_group(groups, input->profile, name);
         group->result.source = input->source;
         group->plan = input->plan;
         group->job = input->job;
@@ -377,7 +377,7 @@ void scene_groups_add_uncovered(struct scene_groups *groups, const struct budget
                 budget_scene_is_off(budget, profile, scene) ||
                 lacks_command(budget, profile, scene))
                 continue;
-            struct scene_group *group = add_group(groups, profile, scene, arena);
+            struct scene_group *group = add_group(groups, profile, scene);
             group->missing = group->result.error = arena_printf(
                 arena, "no capture covers the scene '%s' of %s: %s", scene, budget->path, advice);
         }

@@ -19,6 +19,7 @@ struct scene_group {
 struct scene_groups {
     struct scene_group *items;
     size_t count;
+    struct arena arena; /* holds the array alone, which a result does not need */
 };
 
 /* Groups measured inputs by device and scene, and merges each group's repeats. */

@@ -47,6 +47,22 @@ TEST(a_list_formats_takes_its_first_items_and_joins_them)
     arena_release(&arena);
 }
 
-RUN_TESTS(CASE(a_growing_array_keeps_its_items_and_adds_zeroed_ones),
+TEST(a_moving_array_frees_only_what_it_outgrew)
+{
+    struct arena arena = {0};
+    size_t *items = NULL;
+    size_t count = 0;
+    const char *texts[100];
+    for (size_t i = 0; i < 100; i++) {
+        *ARENA_PUSH_MOVING(&arena, items, count) += i;
+        texts[i] = arena_printf(&arena, "%c", (int)i + 1);
+    }
+    for (size_t i = 0; i < 100; i++)
+        assert_true(items[i] == i && (size_t)texts[i][0] == i + 1);
+    arena_release(&arena);
+}
+
+RUN_TESTS(CASE(a_moving_array_frees_only_what_it_outgrew),
+          CASE(a_growing_array_keeps_its_items_and_adds_zeroed_ones),
           CASE(adopted_memory_outlives_its_first_arena),
           CASE(a_list_formats_takes_its_first_items_and_joins_them))

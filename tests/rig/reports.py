@@ -101,7 +101,7 @@ def write_run(folder: Path, inputs: list[Input], title: str = "Skyforge") -> Pat
 def write_host_records(folder: Path, **builds: list[str]) -> Path:
     """A run folder of the scene `forest` on the host, from the text of each build's records.
 
-    Two repeats were planned, so any others stand for those that a run adds.
+    Two repeats were planned, or with a baseline two to six pairs.
     """
     folder.mkdir(parents=True)
     (folder / "screen.png").write_bytes(picture())
@@ -118,6 +118,8 @@ def write_host_records(folder: Path, **builds: list[str]) -> Path:
     plan = {"title": "Skyforge", "shard": 1, "shard_count": 1}
     plan["build_folders"] = {build: [build] for build in builds}
     plan["jobs"] = [{"device": "host", "shard": 1, "scene": scene}]
+    if "baseline" in builds:
+        plan["jobs"][0] |= {"fewest_pairs": 2, "scene": scene | {"repeat": 6}}
     plan["profiles"] = [size | {"name": "host", "gpu": "host", "bus_bits": 128}]
     manifest = {"format": 1, "date": DATE, "plan": plan, "captures": captures}
     (folder / "manifest.json").write_text(json.dumps(manifest))

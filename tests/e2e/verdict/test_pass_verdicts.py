@@ -146,11 +146,11 @@ def test_a_scene_that_lost_much_of_its_work_warns(tmp_path, after, verdict):
     assert ("check that the scene still draws" in check["message"]) == (verdict == "warn")
 
 
-def test_repeats_that_disagree_give_an_interval_and_a_suspect(tmp_path):
-    check = compare(tmp_path, 0, [980, 1020], [1080, 1120])
-    margin = 4.3027 * 800**0.5  # Student's t for 95% at 2 degrees of freedom, from a table
+def test_repeats_that_disagree_give_an_interval_and_leave_the_answer_open(tmp_path):
+    check = compare(tmp_path, 3, [980, 1020], [1080, 1120])
+    margin = 2.9200 * 800**0.5  # Student's t for 90% at 2 degrees of freedom, from a table
     assert check["baseline"]["high"] == pytest.approx(1100 + margin, abs=0.01)
-    assert check["verdict"] == "warn" and check["suspect"] and "exact" not in check["message"]
+    assert check["verdict"] == "error" and "not clear after 2 of 6 pairs" in check["message"]
 
 
 @pytest.mark.parametrize(
