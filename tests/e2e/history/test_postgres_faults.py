@@ -7,6 +7,7 @@ import sqlite3
 import subprocess
 import time
 from contextlib import closing, contextmanager
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -110,6 +111,7 @@ def test_a_password_is_not_shown_when_its_url_is_out_of_place(closed_port):
     for words in (
         ["backtest", url],
         ["backtest", "--histroy", url],
+        ["history", "merge", url, "--history", "history.db"],
         ["backtest", f"--history={url}"],
         ["backtest", "--history", "history.db", "--budget", url],
         [f"--history={url}", "backtest"],
@@ -184,6 +186,20 @@ def test_a_role_that_may_only_read_can_gate(history, postgres):
     assert reader.export() == history.export()
     assert "permission denied" in reader.load(history.table([ROW]), expect=3).err
     assert contents(history.path) == stored
+
+
+def test_the_privileges_that_the_manual_names_are_enough(history, postgres):
+    history.seed([2])
+    other = reader_of(history, postgres)
+    role = urlsplit(other.path).username
+    every_table = "ALL TABLES IN SCHEMA public"
+    sql(history.path, f"GRANT INSERT ON {every_table} TO {role}; GRANT UPDATE ON series TO {role}")
+    other.check(2, "--record")
+    assert "permission denied" in other.run("history", "delete", "--commit", "c1", expect=3).err
+    sql(history.path, f"GRANT DELETE, UPDATE ON {every_table} TO {role}")
+    other.run("history", "delete", "--commit", "c1")
+    other.run("history", "rename", "--scene", "forest", "--to", "woods")
+    assert {(row["commit"], row["scene"]) for row in history.rows()} == {("c2", "woods")}
 
 
 # What the database holds
