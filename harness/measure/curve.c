@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "measure/timeline.h"
 
 static size_t curve_length(const struct curve *curve, int doublings)
 {
@@ -56,7 +57,8 @@ static bool kept_buckets(const struct curve *curve)
     return true;
 }
 
-static void take_statistic(const struct curve *curve, struct cell *cells, struct figure *figure)
+static void take_statistic(const struct curve *curve, struct cell *cells, struct figure *figure,
+                           struct arena *arena)
 {
     if (!kept_buckets(curve)) {
         figure_set_gap(figure, GAP_FAULTY,
@@ -66,14 +68,19 @@ static void take_statistic(const struct curve *curve, struct cell *cells, struct
     }
     size_t length = curve_length(curve, 0);
     double *values = xcalloc(length + 1, sizeof *values);
+    struct timed_value *samples = xcalloc(length + 1, sizeof *samples);
     size_t count = 0;
     bool any_full = false;
     for (size_t i = 0; i < length; i++) {
         struct optional bucket = value_at(curve, 0, i, true, cells);
         any_full = any_full || bucket.present;
-        if (bucket.present && !isnan(bucket.value))
-            values[count++] = bucket.value;
+        if (!bucket.present || isnan(bucket.value))
+            continue;
+        samples[count] = (struct timed_value){(double)i * BUCKET_NS / 1e9, bucket.value};
+        values[count++] = bucket.value;
     }
+    timeline_take_statistic(figure, samples, count, arena);
+    free(samples);
     figure_set_statistic(figure, values, count);
     if (any_full && !figure->value.present)
         figure_set_gap(figure, GAP_UNDEFINED,
@@ -94,9 +101,10 @@ void curve_report(const struct curve *curve, const struct window *window,
         if (!timeline)
             timeline = make_timeline(curve, metric, cells, arena);
         struct figure *figure = measurement_slot(measurement, key, arena);
-        if (key.statistic != STATISTIC_OVERALL)
-            take_statistic(curve, cells, figure);
         figure->timeline = timeline;
+        timeline->start_s = window->start_s;
+        if (key.statistic != STATISTIC_OVERALL)
+            take_statistic(curve, cells, figure, arena);
     }
     free(cells);
 }

@@ -24,6 +24,8 @@ struct timeline {
     size_t count;
     double start_s; /* into the scene */
     double step_s;  /* on the host target, which has no time, this counts frames */
+    /* Of a statistic: when its extreme samples began, which is finer than a step. */
+    struct optional lowest_s, highest_s;
 };
 
 /* Timelines are most of a measurement's size, so a point is a float, and NaN where it is absent. */

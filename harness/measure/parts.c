@@ -5,6 +5,7 @@ static struct window make_part(const struct window *scene, struct scene_part par
 {
     struct window window = *scene;
     window.part = part;
+    window.start_s += part.from_ms / 1e3;
     window.needs.keys = window.needs.part_keys = NULL;
     window.needs.key_count = window.needs.part_key_count = 0;
     window_cut_to_part(&window, arena);
@@ -60,8 +61,6 @@ size_t parts_merge(struct window_list windows, struct measurement *measurements,
             struct figure figure =
                 *measurement_slot(&measurements[i], window->needs.keys[j], arena);
             figure.key.part = window->part;
-            if (figure.timeline)
-                figure.timeline->start_s = window->part.from_ms / 1e3;
             *measurement_slot(scene, figure.key, arena) = figure;
         }
         if (!scene->gatord_warning)

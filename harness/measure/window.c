@@ -26,6 +26,15 @@ int64_t window_elapsed_ns(const struct window *window, size_t index, int64_t tim
     return sum_saturated(index ? window->elapsed_ns[index] : 0, span_length_ns(part));
 }
 
+double window_seconds_before(const struct window *window, int64_t time_ns)
+{
+    size_t index = window_seek(window, time_ns);
+    if (index == window->span_count)
+        return window_length_s(window).value;
+    int64_t start_ns = window->spans[index].start_ns;
+    return (double)window_elapsed_ns(window, index, time_ns > start_ns ? time_ns : start_ns) / 1e9;
+}
+
 bool window_touches(const struct window *window, struct span span)
 {
     size_t index = window_seek(window, span.start_ns);
@@ -333,8 +342,11 @@ bool windows_find(const struct measure_request *request, const struct capture_ou
             return false;
         if (outline->is_untimed)
             window->needs.duration_s = (struct optional){0};
-        normalize_spans(window, recorded && window->marker ? span_clip(range, recording) : range,
-                        arena);
+        normalize_spans(
+            window, recorded && window->marker ? recording : (struct span){INT64_MIN, INT64_MAX},
+            arena);
+        window->start_s = window_seconds_before(window, range.start_ns);
+        normalize_spans(window, range, arena);
         set_expectation(window, request, arena);
     }
     return true;

@@ -21,6 +21,7 @@ struct window {
     struct span *spans; /* in time order; only the last end may be open, as INT64_MAX */
     size_t span_count;
     int64_t *elapsed_ns;        /* for each span, the length of those before it */
+    double start_s;             /* into the scene: what --from and a limit's `from` leave out */
     struct optional expected_s; /* each source must cover 90% of this */
     struct scene_needs needs;
     const struct own_metrics *own;
@@ -72,6 +73,8 @@ bool windows_find(const struct measure_request *request, const struct capture_ou
 void window_cut_to_part(struct window *window, struct arena *arena);
 /* Absent while the end is open. */
 struct optional window_length_s(const struct window *window);
+/* How much of the window lies before the time. */
+double window_seconds_before(const struct window *window, int64_t time_ns);
 /* The first span that ends after the time, or span_count. */
 size_t window_seek(const struct window *window, int64_t time_ns);
 /* How far into the window a time in the span at `index` lies. */

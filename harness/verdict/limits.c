@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/nearest.h"
+#include "verdict/margin.h"
 #include "verdict/pass_wording.h"
 
 enum { MOST_PASSES_LISTED = 20 };
@@ -39,12 +40,8 @@ static const char *describe(const struct check *check, double value, struct edge
         unit == UNIT_PERCENT
             ? arena_printf(arena, "%s points", quantity_format(distance, UNIT_NUMBER).text)
             : arena_strdup(arena, quantity_format(distance, unit).text);
-    if (unit != UNIT_PERCENT && edge.value != 0) {
-        double share = 100 * distance / fabs(edge.value);
-        amount =
-            arena_printf(arena, "%s (%s)", amount,
-                         quantity_format_digits(share, UNIT_PERCENT, share < 100 ? 2 : 3).text);
-    }
+    if (unit != UNIT_PERCENT && edge.value != 0)
+        amount = arena_printf(arena, "%s (%s)", amount, margin_text(value, edge.value, arena));
     return arena_printf(arena, "%s is %s: %s %s the %s%s of %s (%s:%d)",
                         check_subject(check, arena),
                         quantity_format_digits(value, unit, digits).text, amount,

@@ -1,6 +1,7 @@
 #include "verdict/result.h"
 
 #include "base/text.h"
+#include "verdict/margin.h"
 
 const char *verdict_name(enum verdict verdict)
 {
@@ -87,6 +88,8 @@ bool check_is_worse(const struct check *a, const struct check *b)
         return a->verdict > b->verdict;
     if (a->origin.kind != b->origin.kind)
         return a->origin.kind > b->origin.kind;
+    if (a->verdict >= VERDICT_WARN)
+        return check_margin(a) > check_margin(b);
     if (a->used.present != b->used.present)
         return a->used.present;
     return a->used.present && a->used.value > b->used.value;

@@ -237,8 +237,10 @@ struct check *scene_find_check(const struct scene_result *scene, enum check_kind
 /* A figure of one confirming capture. `pass` is NULL for the whole scene. */
 struct optional scene_confirming_value(const struct scene_result *scene, size_t index,
                                        const char *pass, struct metric_key key);
-/* Whether `a` should be read before `b`: by verdict and origin, then by how far past its limit it
- * is. */
+/*
+ * Whether `a` should be read before `b`: by verdict and origin, then a problem by its margin, and
+ * any other check by how much of its budget it uses.
+ */
 bool check_is_worse(const struct check *a, const struct check *b);
 /* Whether it fails or warns in its metric's bad direction, so that the metric's advice applies. */
 bool check_needs_improving(const struct check *check);

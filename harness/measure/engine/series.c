@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/statistics.h"
+#include "measure/timeline.h"
 
 static const char too_many_values[] =
     "the counters have too many values for a median or a statistic; measure a part of the scene "
@@ -127,8 +128,30 @@ struct source engine_series_summary(struct engine_series *series, const struct m
     return source_steady(in_unit(metric, statistics_median(series->values, sum->count)));
 }
 
-void engine_series_statistic(struct engine_series *series, struct figure *figure)
+/* The values keep no times, so each step's least, mean and most stand for them. */
+static void take_timeline(const struct engine_series *series, struct figure *figure,
+                          struct arena *arena)
 {
+    struct timed_value *samples = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < series->step_count; i++) {
+        const struct engine_sum *step = &series->steps[i];
+        if (step->count == 0)
+            continue;
+        const double values[] = {step->least, step->total / (double)step->count, step->most};
+        for (size_t j = 0; j < ARRAY_LENGTH(values); j++)
+            *ARRAY_PUSH(samples, count) =
+                (struct timed_value){ldexp((double)i * BUCKET_NS / 1e9, series->doublings),
+                                     in_unit(figure->key.metric, values[j])};
+    }
+    timeline_take_statistic(figure, samples, count, arena);
+    free(samples);
+}
+
+void engine_series_statistic(struct engine_series *series, struct figure *figure,
+                             struct arena *arena)
+{
+    take_timeline(series, figure, arena);
     if (!series->keeps_values) {
         figure_set_gap(figure, GAP_FAULTY, too_many_values);
         return;

@@ -43,7 +43,8 @@ void engine_series_add(struct engine_series *series, int64_t elapsed_ns, double 
 struct source engine_series_summary(struct engine_series *series, const struct metric *metric,
                                     struct arena *arena);
 /* Takes the figure's statistic over the values. */
-void engine_series_statistic(struct engine_series *series, struct figure *figure);
+void engine_series_statistic(struct engine_series *series, struct figure *figure,
+                             struct arena *arena);
 /* Fills an empty tally, whose rate is then each step's summary. A sum is its amount instead. */
 void engine_series_tally(const struct engine_series *series, const struct metric *metric,
                          struct tally *tally);

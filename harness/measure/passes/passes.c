@@ -1,11 +1,14 @@
 #include "measure/passes/passes.h"
 
 #include <math.h>
+#include <stdlib.h>
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "capture/capture.h"
 #include "measure/passes/formulas.h"
 #include "measure/passes/pass_list.h"
+#include "measure/timeline.h"
 
 /* docs/host.md states this limit on the values that statistics are taken over. */
 enum { MOST_KEPT_VALUES = 2 << 20 };
@@ -136,9 +139,15 @@ static void add_statistics(const struct meter *meter, struct statistics statisti
         struct figure *figure = measurement_slot(measurement, key, arena);
         double *row = values ? values + i * meter->frames : NULL;
         size_t count = 0;
-        for (size_t frame = 0; row && frame < meter->frames; frame++)
-            if (!isnan(row[frame]))
-                row[count++] = row[frame];
+        struct timed_value *samples = xcalloc(meter->frames + 1, sizeof *samples);
+        for (size_t frame = 0; row && frame < meter->frames; frame++) {
+            if (isnan(row[frame]))
+                continue;
+            samples[count] = (struct timed_value){(double)frame, row[frame]};
+            row[count++] = row[frame];
+        }
+        timeline_take_statistic(figure, samples, count, arena);
+        free(samples);
         if (!overall.value.present)
             figure_set_gap(figure, overall.gap, overall.reason);
         else if (count == 0 && row)
@@ -157,9 +166,11 @@ static void add_timelines(struct meter *meter, struct measurement *scene, struct
 {
     size_t points = (meter->frames - 1) / meter->frames_per_point + 1;
     for (size_t i = 0; i < meter->needs.key_count; i++) {
-        struct figure *figure = measurement_slot(scene, meter->needs.keys[i], arena);
-        if (!figure->value.present)
+        struct metric_key overall = {.metric = meter->needs.keys[i].metric};
+        const struct figure *mean = measurement_find(scene, overall);
+        if (!mean || !mean->value.present)
             continue;
+        struct figure *figure = measurement_slot(scene, meter->needs.keys[i], arena);
         figure->timeline = arena_calloc(arena, 1, sizeof *figure->timeline);
         *figure->timeline = (struct timeline){.points = arena_calloc(arena, points, sizeof(float)),
                                               .count = points,
@@ -244,8 +255,8 @@ bool passes_measure(const struct measure_request *request, struct capture *captu
         scene->counts_samples = header->method == FRAGMENTS_OCCLUSION;
         host_formulas_run_scene(&meter.formulas, &meter.total, request->run.host_rss_bytes, arena);
         add_figures(&meter, meter.needs.keys, meter.needs.key_count, scene, arena);
-        add_statistics(&meter, meter.of_scene, meter.frame_values, scene, arena);
         add_timelines(&meter, scene, arena);
+        add_statistics(&meter, meter.of_scene, meter.frame_values, scene, arena);
         for (size_t i = 0; i < meter.needs.part_key_count; i++)
             figure_set_gap(measurement_slot(scene, meter.needs.part_keys[i], arena),
                            GAP_UNCOUNTABLE,

@@ -213,8 +213,8 @@ static void report_series(struct engine_series *series, const struct metric *met
     for (size_t i = 0; i < scene->window->needs.key_count; i++) {
         struct metric_key key = scene->window->needs.keys[i];
         if (key.metric == metric && key.statistic != STATISTIC_OVERALL)
-            engine_series_statistic(series,
-                                    measurement_slot(scene->measurement, key, scene->arena));
+            engine_series_statistic(series, measurement_slot(scene->measurement, key, scene->arena),
+                                    scene->arena);
     }
 }
 

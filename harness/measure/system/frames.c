@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "measure/system/frame_sequence.h"
 #include "measure/system/pacing.h"
+#include "measure/timeline.h"
 
 #define FRAME_METRICS                                                                              \
     NAMES("fps", "frame_time", "janks_per_minute", "hitches_per_minute", "missed_frame_rate")
@@ -298,8 +299,12 @@ static double milliseconds_per_frame(void *context, const struct cell *cells, do
 }
 
 /* Its statistics are over frames, not buckets. All but the least are given unasked. */
-static void report_frame_time(struct system_scene *scene, double *times_ms, size_t count)
+static void report_frame_time(struct system_scene *scene, const struct timed_value *frames,
+                              size_t count)
 {
+    double *times_ms = xcalloc(count, sizeof *times_ms);
+    for (size_t i = 0; i < count; i++)
+        times_ms[i] = frames[i].value;
     const struct metric *metric = metric_find("frame_time", NULL);
     struct cell total = scene->frames->total;
     measurement_set(scene->measurement, metric, 1e3 / cell_rate(total).value, scene->arena);
@@ -308,10 +313,13 @@ static void report_frame_time(struct system_scene *scene, double *times_ms, size
     for (enum statistic statistic = STATISTIC_MIN; statistic < STATISTIC_COUNT; statistic++) {
         struct metric_key key = {.metric = metric, .statistic = statistic};
         bool asked = measurement_find(scene->measurement, key);
-        if (cell_is_full(total) && (asked || statistic != STATISTIC_MIN))
-            figure_set_statistic(measurement_slot(scene->measurement, key, scene->arena), times_ms,
-                                 count);
+        if (!cell_is_full(total) || (!asked && statistic == STATISTIC_MIN))
+            continue;
+        struct figure *figure = measurement_slot(scene->measurement, key, scene->arena);
+        figure_set_statistic(figure, times_ms, count);
+        timeline_take_statistic(figure, frames, count, scene->arena);
     }
+    free(times_ms);
 }
 
 /* A short freeze leaves enough frames for the other figures, but its own frame has no length. */
@@ -332,12 +340,13 @@ static void report_figures(const struct sequence_stats *chosen, struct system_sc
     /* The GPU's counters are checked against this timeline. */
     struct tally *frames = scene_tally(scene, detail == DETAIL_TOTAL ? DETAIL_TIMELINE : detail);
     struct pacing pacing = pacing_start(scene);
-    double *times_ms = xcalloc(chosen->count, sizeof *times_ms);
+    struct timed_value *lengths = xcalloc(chosen->count, sizeof *lengths);
     struct intervals intervals = {.sequence = chosen->sequence, .scene = scene};
     size_t count = 0;
     for (struct span span; next_interval(&intervals, &span);) {
         double length_ns = (double)span_length_ns(span);
-        times_ms[count++] = length_ns / 1e6;
+        lengths[count++] = (struct timed_value){window_seconds_before(scene->window, span.start_ns),
+                                                length_ns / 1e6};
         tally_add(frames, span, 1);
         pacing_add(&pacing, span);
     }
@@ -349,8 +358,8 @@ static void report_figures(const struct sequence_stats *chosen, struct system_sc
                            chosen->sequence->parts[i].stream->name);
     scene_set_rate(scene, "fps", frames, 1);
     pacing_report(&pacing);
-    report_frame_time(scene, times_ms, count);
-    free(times_ms);
+    report_frame_time(scene, lengths, count);
+    free(lengths);
     double frozen_s = frozen_seconds(chosen, scene);
     if (frozen_s > 0)
         report_freeze(frozen_s, scene);

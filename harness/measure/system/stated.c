@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "measure/timeline.h"
 
 /* For the statistics of all metrics together: 32 MB. */
 enum { SAMPLE_LIMIT = 1 << 22 };
@@ -21,7 +22,7 @@ struct stated_series {
     double most;
     struct tally level;
     bool keeps_samples;
-    double *samples;
+    struct timed_value *samples;
     size_t sample_count; /* under `count` once the limit is reached */
 };
 
@@ -80,7 +81,8 @@ static void add_value(struct stated_meter *meter, const struct stated_value *val
             tally_add(&series->level, value->span,
                       value->value * (double)span_length_ns(value->span) / 1e9);
         if (series->keeps_samples && meter->kept_samples++ < SAMPLE_LIMIT)
-            *ARRAY_PUSH(series->samples, series->sample_count) = value->value;
+            *ARRAY_PUSH(series->samples, series->sample_count) = (struct timed_value){
+                window_seconds_before(series->level.window, value->span.start_ns), value->value};
     }
 }
 
@@ -153,18 +155,23 @@ static void report_statistics(const struct stated_series *series, struct system_
     if (series->key.metric->overall_only ||
         (series->count == 1 && series->level.total.covered_ns == 0))
         return;
+    double *values = xcalloc(series->sample_count + 1, sizeof *values);
+    for (size_t i = 0; i < series->sample_count; i++)
+        values[i] = series->samples[i].value;
     for (enum statistic statistic = STATISTIC_MIN; statistic < STATISTIC_COUNT; statistic++) {
         struct metric_key key = {series->key.metric, .statistic = statistic};
         if (!asks_for(scene->window, key))
             continue;
         struct figure *figure = measurement_slot(scene->measurement, key, scene->arena);
+        timeline_take_statistic(figure, series->samples, series->sample_count, scene->arena);
         if (series->sample_count == series->count)
-            figure_set_statistic(figure, series->samples, series->count);
+            figure_set_statistic(figure, values, series->count);
         else
             figure_set_gap(figure, GAP_FAULTY,
                            "the log has more samples than can be kept for a statistic; measure a "
                            "part of it with --from and --to");
     }
+    free(values);
 }
 
 static void report_overall(const struct stated_series *series, struct system_scene *scene)

@@ -1,0 +1,40 @@
+#include "verdict/margin.h"
+
+#include <math.h>
+
+#include "verdict/limits.h"
+
+bool check_is_past_warning(const struct check *check)
+{
+    return check->kind == CHECK_BUDGET && check->verdict == VERDICT_WARN &&
+           !check->origin.is_excused;
+}
+
+struct optional check_reference(const struct check *check)
+{
+    if (!check->limit || !check->value.present)
+        return (struct optional){0};
+    if (check->kind != CHECK_BUDGET)
+        return check->baseline.present ? optional_of(check->baseline.level) : (struct optional){0};
+    struct edge edge = {0};
+    bool bounded = limit_nearest_edge(check->limit, check->value.value, &edge);
+    return bounded && !check_is_past_warning(check) ? optional_of(edge.value) : check->limit->warn;
+}
+
+double check_margin(const struct check *check)
+{
+    struct optional reference = check_reference(check);
+    if (!reference.present || reference.value == check->value.value)
+        return 0;
+    return reference.value == 0 ? 1 : fabs(check->value.value / reference.value - 1);
+}
+
+const char *margin_text(double value, double reference, struct arena *arena)
+{
+    double percent = 100 * fabs(value - reference) / fabs(reference);
+    /* A figure that equals its limit on paper may be a rounding error from it. */
+    if (percent < 0.1)
+        return percent < 1e-10 ? "0%" : "<0.1%";
+    return arena_strdup(arena,
+                        quantity_format_digits(percent, UNIT_PERCENT, percent < 100 ? 2 : 3).text);
+}
