@@ -4,7 +4,7 @@
 
 #include "gate/gate.h"
 
-/* Captures of one commit.  */
+/* Captures of one commit. */
 struct capture_counts {
     size_t exact;  /* the least, where the counts are exact and all captures agree */
     size_t noisy;  /* the least, where they differ */
@@ -152,14 +152,47 @@ static bool ends_differ(struct walk *walk)
 
 /* Narrowing */
 
+/*
+ * A build far better than the good end, or far worse than the bad one, holds a change that was
+ * taken back, such as a broken effect. That may hide which side of the lasting change it is on.
+ */
+static bool is_beyond_ends(const struct walk *walk, size_t commit)
+{
+    struct running_mean mean = mean_at(walk, commit);
+    struct running_mean good = mean_at(walk, 0);
+    struct running_mean bad = mean_at(walk, walk->search->commit_count - 1);
+    double far = least_step_share * walk->whole;
+    return mean.count > 0 &&
+           ((worsening(walk, mean, good) >= far && is_surely_worse(walk, mean, good)) ||
+            (worsening(walk, bad, mean) >= far && is_surely_worse(walk, bad, mean)));
+}
+
+/* From the first such build in the bracket to the last. Empty once one of them bounds it. */
+static struct commit_span span_beyond_ends(const struct walk *walk)
+{
+    struct commit_span span = {0};
+    if (is_beyond_ends(walk, walk->good.commit) || is_beyond_ends(walk, walk->bad.commit))
+        return span;
+    for (size_t i = walk->good.commit + 1; i < walk->bad.commit; i++)
+        if (is_beyond_ends(walk, i))
+            span = (struct commit_span){span.to ? span.from : i - 1, i};
+    return span;
+}
+
+static bool span_holds(struct commit_span span, size_t commit)
+{
+    return commit > span.from && commit <= span.to;
+}
+
 /* The first that was captured, so that each walk retraces the one before. 0 if there is none. */
-static size_t captured_pivot(const struct walk *walk)
+static size_t captured_pivot(const struct walk *walk, struct commit_span avoided)
 {
     const struct search *search = walk->search;
     for (size_t i = 0; i < search->sample_count; i++) {
         size_t commit = search->samples[i].commit;
         if (search->samples[i].value.present && commit > walk->good.commit &&
-            commit < walk->bad.commit && !is_broken(commit_at(walk, commit)))
+            commit < walk->bad.commit && !is_broken(commit_at(walk, commit)) &&
+            !span_holds(avoided, commit))
             return commit;
     }
     return 0;
@@ -169,13 +202,14 @@ static size_t captured_pivot(const struct walk *walk)
  * The middle of the longest run of commits that have failed at most so often, or 0. Builds break
  * in runs, so the neighbour of a broken one is a poor choice.
  */
-static size_t new_pivot(const struct walk *walk, size_t most_failures)
+static size_t new_pivot(const struct walk *walk, struct commit_span avoided, size_t most_failures)
 {
     size_t pivot = 0;
     size_t longest = 0;
     size_t length = 0;
     for (size_t i = walk->good.commit + 1; i < walk->bad.commit; i++) {
-        length = commit_at(walk, i)->failures <= most_failures ? length + 1 : 0;
+        bool is_free = commit_at(walk, i)->failures <= most_failures && !span_holds(avoided, i);
+        length = is_free ? length + 1 : 0;
         if (length > longest) {
             longest = length;
             pivot = i - length / 2;
@@ -185,17 +219,25 @@ static size_t new_pivot(const struct walk *walk, size_t most_failures)
 }
 
 /* A commit that has failed is tried again only when no other is left. */
-static size_t choose_pivot(const struct walk *walk)
+static size_t choose_pivot(const struct walk *walk, struct commit_span avoided)
 {
-    size_t pivot = captured_pivot(walk);
+    size_t pivot = captured_pivot(walk, avoided);
     for (size_t failures = 0; !pivot && failures <= 1; failures++)
-        pivot = new_pivot(walk, failures);
+        pivot = new_pivot(walk, avoided, failures);
     return pivot;
+}
+
+/* Builds beyond the ends decide only when the step is found on neither side of them. */
+static size_t next_pivot(const struct walk *walk)
+{
+    size_t pivot = choose_pivot(walk, span_beyond_ends(walk));
+    return pivot ? pivot : choose_pivot(walk, (struct commit_span){0});
 }
 
 /*
  * Wald's sequential test between the two levels. A commit at a third level goes to the nearer one
- * and replaces it, so the bracket keeps the larger part of the change.
+ * and replaces it, so the bracket keeps the larger part of the change. One beyond the ends replaces
+ * no level, or the way back from it would pass for the step.
  */
 static bool place_pivot(struct walk *walk, size_t pivot)
 {
@@ -213,14 +255,15 @@ static bool place_pivot(struct walk *walk, size_t pivot)
                     (!is_new_level || commit->captures >= least_captures(walk, at_pivot));
     if (!is_clear && commit->captures < at_pivot.most)
         return capture(walk, SEARCH_NARROWING, pivot);
-    *side = (struct side){pivot, is_new_level ? commit->mean
-                                              : running_mean_join(side->level, commit->mean)};
+    side->commit = pivot;
+    if (!is_beyond_ends(walk, pivot))
+        side->level = is_new_level ? commit->mean : running_mean_join(side->level, commit->mean);
     return true;
 }
 
 static bool narrow(struct walk *walk)
 {
-    for (size_t pivot = 0; (pivot = choose_pivot(walk));) {
+    for (size_t pivot = 0; (pivot = next_pivot(walk));) {
         if (!place_pivot(walk, pivot))
             return false;
         walk->step.bracket = (struct commit_span){walk->good.commit, walk->bad.commit};

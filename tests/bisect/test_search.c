@@ -5,7 +5,7 @@
 #include "bisect/search.h"
 #include "support/test.h"
 
-enum { COMMITS = 200, TRIALS = 1000, FEW_TRIALS = 200 };
+enum { COMMITS = 200, TRIALS = 1000, FEW_TRIALS = 200, PASSING_COMMITS = 20 };
 
 /* Sizes are fractions of the good level. The step is at a random commit in each trial. */
 struct world {
@@ -14,6 +14,7 @@ struct world {
     double step;
     size_t ramp;        /* the step is spread evenly over so many commits */
     double second_step; /* at another random commit */
+    double passing;     /* a change that is taken back after PASSING_COMMITS, apart from the step */
     double drift;       /* of the phone, with each capture */
     double spike_chance;
     double broken_share;
@@ -27,6 +28,7 @@ struct world {
 struct trial {
     size_t guilty;
     size_t second;
+    size_t passing_from;
     bool broken[COMMITS + 1];
     struct search search;
     struct search_step step;
@@ -54,7 +56,10 @@ static struct optional take_capture(const struct world *world, const struct tria
     if (is_down || trial->broken[commit] || test_random(seed) < world->flaky_chance)
         return (struct optional){0};
     double risen = commit < trial->guilty ? 0 : (double)(commit - trial->guilty + 1);
-    double change = world->step * fmin(1, risen / fmax(1, (double)world->ramp)) +
+    bool is_passing =
+        commit >= trial->passing_from && commit < trial->passing_from + PASSING_COMMITS;
+    double change = (is_passing ? world->passing : 0) +
+                    world->step * fmin(1, risen / fmax(1, (double)world->ramp)) +
                     (commit >= trial->second ? world->second_step : 0) +
                     world->drift * (double)trial->search.sample_count +
                     (test_random(seed) < world->spike_chance ? 0.1 + 0.3 * test_random(seed) : 0);
@@ -75,6 +80,10 @@ static struct trial trial_start(const struct world *world, uint64_t *seed)
     do
         trial.second = random_commit(seed, COMMITS);
     while (trial.second == trial.guilty);
+    while (world->passing != 0 &&
+           (!trial.passing_from || (trial.guilty >= trial.passing_from &&
+                                    trial.guilty <= trial.passing_from + PASSING_COMMITS)))
+        trial.passing_from = random_commit(seed, COMMITS - PASSING_COMMITS);
     for (size_t i = 1; i < COMMITS; i++)
         trial.broken[i] = test_random(seed) < world->broken_share;
     return trial;
@@ -239,6 +248,23 @@ TEST(the_larger_step_is_named_and_the_other_is_pointed_to)
     }
 }
 
+TEST(a_change_that_was_taken_back_is_not_blamed_and_nor_is_its_repair)
+{
+    assert_meets_the_target(
+        (struct world){"20 commits 30% better", .noise = 0.02, .step = 0.1, .passing = -0.3});
+    assert_meets_the_target(
+        (struct world){"20 commits 30% worse", .noise = 0.02, .step = 0.1, .passing = 0.3});
+}
+
+TEST(a_step_is_found_beside_a_lasting_improvement)
+{
+    struct score score = score_of(
+        (struct world){"a step, and one back", .noise = 0.02, .step = 0.2, .second_step = -0.1},
+        FEW_TRIALS);
+    /* Both edges of the improved builds are searched, which takes up to eight more halvings. */
+    assert_true(score.right >= 0.97 && score.wrong <= 0.01 && score.captures <= 30 + 8);
+}
+
 TEST(a_broken_end_is_tried_twice)
 {
     const struct world world = {.step = 0.1};
@@ -294,7 +320,8 @@ RUN_TESTS(CASE(a_step_of_ten_percent_is_found_in_two_percent_of_noise),
           CASE(without_a_step_no_commit_is_named), CASE(a_gradual_rise_has_no_guilty_commit),
           CASE(of_two_steps_one_is_named),
           CASE(the_larger_step_is_named_and_the_other_is_pointed_to),
-          CASE(a_broken_end_is_tried_twice),
+          CASE(a_change_that_was_taken_back_is_not_blamed_and_nor_is_its_repair),
+          CASE(a_step_is_found_beside_a_lasting_improvement), CASE(a_broken_end_is_tried_twice),
           CASE(an_outage_ends_the_search_before_every_commit_is_tried),
           CASE(a_long_run_of_missing_builds_costs_few_captures),
           CASE(a_range_of_one_commit_is_still_measured))
