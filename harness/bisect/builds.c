@@ -1,5 +1,6 @@
 #include "bisect/builds.h"
 
+#include <ftw.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,12 +10,27 @@
 #include "base/terminal.h"
 #include "base/text.h"
 
-enum { KEPT_OUTPUT_BYTES = 64 << 10, SHOWN_LINES = 10 };
+enum { KEPT_OUTPUT_BYTES = 64 << 10, SHOWN_LINES = 10, OPEN_FOLDERS = 16 };
 
 struct fetched_build {
     const char *commit;
     struct file_list files;
 };
+
+static int allow_writing(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    (void)walk;
+    if (type == FTW_D)
+        chmod(path, status->st_mode | S_IWUSR);
+    return 0;
+}
+
+/* A copy from a read-only share or an archive may have read-only folders. */
+static bool remove_build(const char *folder, struct error *err)
+{
+    nftw(folder, allow_writing, OPEN_FOLDERS, FTW_PHYS);
+    return path_remove(folder, err);
+}
 
 bool fetched_builds_open(struct fetched_builds *builds, const char *out,
                          const struct fetch_settings *settings, struct error *err)
@@ -25,7 +41,7 @@ bool fetched_builds_open(struct fetched_builds *builds, const char *out,
         return error_errno(err, "cannot read the folder '%s'", out);
     builds->settings = *settings;
     builds->folder = path_join(&builds->arena, real, ".gfxbudget-builds");
-    return path_remove(builds->folder, err) && folder_create(builds->folder, err);
+    return remove_build(builds->folder, err) && folder_create(builds->folder, err);
 }
 
 /* A command that compiles the game may print without end. */
@@ -122,7 +138,7 @@ bool fetched_builds_get(struct fetched_builds *builds, const char *commit, struc
         (!*missing && !list_files(builds, folder, files, missing, err)))
         return false;
     if (*missing)
-        return path_remove(folder, err);
+        return remove_build(folder, err);
     *ARENA_PUSH(&builds->arena, builds->items, builds->count) =
         (struct fetched_build){commit, *files};
     return true;
@@ -136,7 +152,7 @@ bool fetched_builds_keep(struct fetched_builds *builds, const struct text_list *
         if (!commit || text_list_contains(commits, commit))
             continue;
         builds->items[i].commit = NULL;
-        if (!path_remove(path_join(&builds->arena, builds->folder, commit), err))
+        if (!remove_build(path_join(&builds->arena, builds->folder, commit), err))
             return false;
     }
     return true;
@@ -144,7 +160,7 @@ bool fetched_builds_keep(struct fetched_builds *builds, const struct text_list *
 
 bool fetched_builds_release(struct fetched_builds *builds, struct error *err)
 {
-    bool ok = !builds->folder || path_remove(builds->folder, err);
+    bool ok = !builds->folder || remove_build(builds->folder, err);
     arena_release(&builds->arena);
     *builds = (struct fetched_builds){0};
     return ok;

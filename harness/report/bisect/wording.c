@@ -146,6 +146,24 @@ static const char *failure_text(const struct bisection *bisection, size_t place,
                         try->failure, try->run);
 }
 
+static const char *broken_end_advice(const struct bisection *bisection, struct arena *arena)
+{
+    size_t place = bisection->step.commit;
+    const char *end = arena_printf(arena, "The %s commit, %s,", place ? "bad" : "good",
+                                   name_at(bisection, place, arena));
+    const char *failure = failure_text(bisection, place, arena);
+    if (bisection_value(bisection, place).present)
+        return arena_printf(arena,
+                            "%s was measured before and now fails: %s. So the fault may lie with "
+                            "the phone, the recorder or the build server, and not with the commits "
+                            "that failed. Mend that, and go on with --resume.",
+                            end, failure);
+    return arena_printf(arena,
+                        "%s was not measured: %s. Mend that or choose another commit, and go on "
+                        "with --resume.",
+                        end, failure);
+}
+
 static const char *advice(const struct bisection *bisection, struct arena *arena)
 {
     const struct search_step *step = &bisection->step;
@@ -154,14 +172,11 @@ static const char *advice(const struct bisection *bisection, struct arena *arena
         return NULL;
     case SEARCH_SAME_ENDS:
     case SEARCH_BETTER_END:
-        return "Check that the fetch command gives each commit its own build. If it does, the "
-               "regression may have come from the phone, the settings or chance.";
+        return "Check that the fetch command gives each commit its own build, and if not, start "
+               "again without --resume. If it does, the regression may have come from the phone, "
+               "the settings or chance.";
     case SEARCH_BROKEN_END:
-        return arena_printf(arena,
-                            "The %s commit, %s, was not measured: %s. Mend that or choose another "
-                            "commit, and go on with --resume.",
-                            step->commit ? "bad" : "good", name_at(bisection, step->commit, arena),
-                            failure_text(bisection, step->commit, arena));
+        return broken_end_advice(bisection, arena);
     case SEARCH_BLOCKED:
         return "No build between those two could be measured. Supply working ones, and go on with "
                "--resume.";

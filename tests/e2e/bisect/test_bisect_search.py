@@ -1,15 +1,16 @@
 """`gfxbudget bisect` on the host, with a simulated game whose draws each commit states."""
 
 import json
+import os
 import shutil
 import signal
 
 import pytest
 
-from rig import ci
+from rig import ci, needs
 from rig.browser import PHONE, Document, visit
 from rig.host import PRELUDE, Host, wait_until, write_game
-from rig.product import gfxbudget
+from rig.product import CHECKED, gfxbudget
 from rig.reports import read_markdown
 from rig.repository import FETCH, Repository
 
@@ -63,6 +64,25 @@ def test_missing_builds_around_the_step_leave_candidates_until_they_are_supplied
 
     assert "Comparing the ends" not in repository.bisect(resume=True).err
     assert repository.first_bad == 3
+
+
+def test_an_outage_is_not_put_down_to_the_good_commit(host):
+    launches = host.folder / "launches"
+    counted = f"open({str(launches)!r}, 'a').write('x'); used = os.path.getsize({str(launches)!r})"
+    repository = repository_of(host, *(f"{counted}; used > 4 or play({n})" for n in (10, 20)))
+    assert "was measured before and now fails" in repository.bisect(expect=3).out
+    assert repository.result["outcome"] == "broken_end"
+
+
+def test_read_only_folders_of_a_build_are_removed(host):
+    repository = repository_of(host, 10, 20)
+    fetch = 'cd "$GFXBUDGET_BUILD_DIR" && mkdir -p data/maps && chmod -R a-w . && false'
+    # Root may write anywhere, unless it gives up that right.
+    plain = [needs.program("setpriv"), "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    command = [*plain, CHECKED, *repository.arguments(fetch=fetch)]
+    ci.shell(*command, cwd=repository.folder, env=repository.env, expect=3)
+    assert repository.result["outcome"] == "broken_end"
+    assert not (repository.out / ".gfxbudget-builds").exists()
 
 
 def test_a_second_step_and_a_merge_each_lead_to_a_further_search(host):
