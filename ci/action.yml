@@ -105,7 +105,7 @@ runs:
         echo "$GITHUB_ACTION_PATH/../build" >> "$GITHUB_PATH"
 
     - name: Install the host's display server and drivers
-      if: inputs.install == 'true' && (inputs.build != '' || contains(inputs.devices, 'host'))
+      if: inputs.install == 'true' && (inputs.build != '' || (inputs.bisect != '' && contains(inputs.devices, 'host')))
       shell: bash
       run: '"$GITHUB_ACTION_PATH/bootstrap" host'
 

@@ -136,6 +136,16 @@ def test_the_reports_say_that_there_was_no_history(job):
     assert not (job.folder / "absent.db").exists()
 
 
+PULL_REQUESTS = {
+    "GITHUB_BASE_REF": "main",
+    "GITHUB_REF_NAME": "gh-readonly-queue/main/pr-12-0a1b2c",
+    "CHANGE_TARGET": "main",
+    "ghprbTargetBranch": "main",
+    "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main",
+    "CI_EXTERNAL_PULL_REQUEST_TARGET_BRANCH_NAME": "main",
+}
+
+
 def test_nights_are_kept_on_a_branch_that_pull_requests_only_read(job):
     job.add_origin()
     assert "no history yet" in job.run(0, history_branch="history").err
@@ -143,8 +153,13 @@ def test_nights_are_kept_on_a_branch_that_pull_requests_only_read(job):
         job.env |= {"GITHUB_SHA": commit, "GITHUB_REF_NAME": "main"}
         job.run(0, history_branch="history", record="true", trend="trend")
     assert (job.folder / job.outputs["trend"] / "index.html").is_file()
-    job.env |= {"GITHUB_SHA": "three", "GITHUB_BASE_REF": "main"}
-    assert "no history yet" not in job.run(0, history_branch="history", record="true").err
+    pushed = git("rev-parse", "history", cwd=job.origin)
+    # Even the same file, pushed again, would make a night that is under way lose its lease.
+    night = job.env | {"GITHUB_SHA": "three", "GIT_COMMITTER_DATE": "2026-01-01T00:00Z"}
+    for variable, value in PULL_REQUESTS.items():
+        job.env = night | {variable: value}
+        assert "no history yet" not in job.run(0, history_branch="history", record="true").err
+        assert git("rev-parse", "history", cwd=job.origin) == pushed, variable
     assert job.recorded_commits() == {"one", "two"}
     assert git("rev-list", "--count", "history", cwd=job.origin) == "1"
 

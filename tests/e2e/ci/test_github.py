@@ -120,6 +120,27 @@ def test_the_action_comments_after_a_failure_too(tmp_path):
     assert "FAIL Skyforge" in comment["body"] and not issued(log, "warning")
 
 
+def test_the_hosts_packages_are_installed_only_for_the_host(tmp_path):
+    scripts = tmp_path / "game/gfxbudget/ci"
+    scripts.mkdir(parents=True)
+    shutil.copy(ROOT / "ci/action.yml", scripts)
+    for name, word in (("bootstrap", "$1"), ("gfxbudget-ci", "gate")):
+        (scripts / name).write_text(f"#!/bin/sh\necho {word} >>'{tmp_path}/calls'\n")
+        (scripts / name).chmod(0o755)
+    uses = [
+        {"devices": "hosted-phones", "apk": "game.apk"},
+        {"devices": "linux.yaml", "build": "linux"},
+        {"devices": "host", "bisect": "result.json"},
+    ]
+    workflow = WORKFLOW.split("      - id: gate")[0]
+    for inputs in uses:
+        step = {"uses": "./gfxbudget/ci", "with": inputs | {"budget": "skyforge.yaml"}}
+        workflow += f"      - {json.dumps(step)}\n"
+    act(tmp_path / "game", {}, {}, 0, workflow=workflow)
+    calls = (tmp_path / "calls").read_text().split()
+    assert calls == ["build", "gate"] + ["build", "host", "gate"] * 2
+
+
 def test_the_workflows_pass_actionlint_against_the_actions_inputs(tmp_path):
     gfxbudget(
         "init", tmp_path, "--ci", "github", "--device", "host", "--device", "pixel-6", expect=0
