@@ -425,7 +425,7 @@ const struct acceptance *budget_accepts(const struct budget *budget, struct scen
 {
     for (size_t i = 0; i < budget->acceptance_count; i++) {
         const struct acceptance *entry = &budget->acceptances[i];
-        if (exception_holds_on(entry->until, date) &&
+        if (exception_holds_on(entry->until, date) && acceptance_names_device(entry, key.device) &&
             acceptance_allows(entry, key, metric, &budget->metrics, baseline, value))
             return entry;
     }

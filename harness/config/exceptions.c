@@ -184,6 +184,11 @@ bool acceptance_allows(const struct acceptance *entry, struct scene_key key,
     return direction * (value - worst) <= fabs(worst) * 1e-12;
 }
 
+bool acceptance_names_device(const struct acceptance *entry, const char *device)
+{
+    return globs_allow(&entry->devices, device);
+}
+
 static void add_member(struct buffer *line, const char *key, const char *value)
 {
     if (!value)

@@ -46,6 +46,9 @@ bool metric_pattern_check(const struct yaml_node *node, const struct key_reading
 /* Whether it holds no words, or is one that messages print for the user to replace. */
 bool reason_is_placeholder(const char *reason);
 
+/* For a comparison, whose profiles may differ in nothing but the spelling of their names. */
+bool acceptance_names_device(const struct acceptance *entry, const char *device);
+/* The device may have any spelling, as in a history. */
 bool acceptance_covers(const struct acceptance *entry, struct scene_key key,
                        const char *metric_name);
 /* Whether the entry covers the metric, and allows it to go from `baseline` to `value`. */

@@ -354,7 +354,7 @@ static bool add_profile(struct profile **profiles, size_t *count, const struct p
                         const char *source, struct arena *arena, struct error *err)
 {
     for (size_t i = 0; i < *count; i++)
-        if (names_match((*profiles)[i].name, profile->name))
+        if (strcmp((*profiles)[i].name, profile->name) == 0)
             return error_usage(err,
                                "%s: a second device named '%s': a profile's file name is its "
                                "device's name",
@@ -384,6 +384,18 @@ static bool load_folder(struct profile **profiles, size_t *count, const char *fo
             return false;
     }
     return *count > before || error_usage(err, "the folder '%s' holds no device profile", folder);
+}
+
+bool device_names_suit_history(const struct text_list *names, struct error *err)
+{
+    for (size_t i = 0; i < names->count; i++)
+        for (size_t j = 0; j < i; j++)
+            if (names_match(names->items[j], names->items[i]))
+                return error_usage(err,
+                                   "the devices '%s' and '%s' would be one in a history, which "
+                                   "ignores case, spaces, - and _; rename one profile's file",
+                                   names->items[j], names->items[i]);
+    return true;
 }
 
 bool profiles_load(struct profile **profiles, size_t *count, const char *source,

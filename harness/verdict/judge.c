@@ -227,10 +227,28 @@ static void find_moved(struct scene_result *scene)
             moved_figures_of_repeats(&baseline->repeats, "the baseline build", &scene->measurement);
 }
 
+/* A shard must allow for the devices of the others. */
+static bool devices_suit_history(const struct scene_groups *groups, struct arena *arena,
+                                 struct error *err)
+{
+    struct text_list names = {0};
+    for (size_t i = 0; i < groups->count; i++) {
+        const struct plan *plan = groups->items[i].plan;
+        text_list_add_once(&names, arena, groups->items[i].result.key.device);
+        if (i > 0 && plan == groups->items[i - 1].plan)
+            continue;
+        for (size_t j = 0; plan && j < plan->profile_count; j++)
+            text_list_add_once(&names, arena, plan->profiles[j].name);
+    }
+    return device_names_suit_history(&names, err);
+}
+
 static bool check_groups(struct scene_groups *groups, const struct judge_request *request,
                          struct arena *arena, struct result *result, struct error *err)
 {
     const struct budget *budget = request->budget;
+    if (request->history_path && !devices_suit_history(groups, arena, err))
+        return false;
     scene_groups_note_unplanned(groups, request, &result->notes, arena);
     if (!request->options.scene && !request->own_shard_only)
         scene_groups_add_uncovered(groups, budget, arena);

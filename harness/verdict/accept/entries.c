@@ -29,7 +29,7 @@ static bool is_sure_to_apply(const struct acceptance *entry, const struct judged
                              int64_t date)
 {
     if (!figure->against_history)
-        return true;
+        return acceptance_names_device(entry, figure->key.device);
     bool is_new =
         entry->since.present && entry->since.value >= (double)regression_start(figure, date);
     return (!entry->since.present || entry->since.value <= (double)date) &&
