@@ -66,17 +66,45 @@ static bool ends_in_spike(const struct branch_question *question, struct optiona
            edge_harm(question->edge, question->value, last->value) > step;
 }
 
+/*
+ * The index of the run before `end` that last had the problem, or `end` if it is not there any
+ * more. Noise takes a phone's figure inside a near edge for a run or two, which fixes nothing.
+ */
+static size_t last_with_problem(const struct branch_question *question, struct optional deviation,
+                                size_t end)
+{
+    const struct point *points = question->series->points;
+    double best = points[end - 1].value;
+    for (size_t i = end; i-- > 0 && end - i <= LEVEL_RUNS;) {
+        double value = points[i].value;
+        if (edge_is_crossed(question->edge, value)) {
+            double noise = series_is_from_host(question->series)
+                               ? 0
+                               : NOISE_SIGMAS * M_SQRT2 * deviation.value;
+            bool fell = fabs(value - best) > fmin(noise, question->min_change * fabs(value));
+            return !fell && has_problem(question, &points[i]) ? i : end;
+        }
+        if (edge_harm(question->edge, best, value) < 0)
+            best = value;
+    }
+    return end;
+}
+
 struct branch_level branch_level_find(const struct branch_question *question)
 {
     const struct point *points = question->series->points;
     const struct point *last = &points[question->series->count - 1];
-    if (!edge_is_crossed(question->edge, last->value))
+    if (!edge_is_crossed(question->edge, last->value) &&
+        !edge_is_crossed(question->edge, question->value))
         return (struct branch_level){.newest = last};
     struct optional deviation = find_deviation(points, question->series->count);
     size_t end = question->series->count - ends_in_spike(question, deviation);
     size_t since = end;
-    while (since > 0 && has_problem(question, &points[since - 1]))
-        since--;
+    for (size_t earlier = 0; since > 0; since = earlier) {
+        earlier = last_with_problem(question, deviation, since);
+        if (earlier == since)
+            break;
+    }
     if (since == end)
         return (struct branch_level){.newest = &points[end - 1]};
 
@@ -87,10 +115,19 @@ struct branch_level branch_level_find(const struct branch_question *question)
     size_t runs = end - first < LEVEL_RUNS ? end - first : LEVEL_RUNS;
     if (series_is_from_host(question->series) && deviation.value == 0)
         runs = 1;
-    deviation.value *= NOISE_SIGMAS * sqrt(1 + 1 / (double)runs);
     return (struct branch_level){.newest = &points[end - 1],
                                  .since = &points[since],
                                  .level = median_of(&points[end - runs], runs),
                                  .first_level = median_of(&points[first], runs),
-                                 .noise = deviation};
+                                 .runs = runs,
+                                 .deviation = deviation};
+}
+
+/* The captures' share falls to nothing, which tests/verdict/test_origin.c shows to be safe. */
+double branch_level_noise(const struct branch_level *branch, size_t captures)
+{
+    double own = fmax(0, CAPTURES_TO_BLAME - (double)captures) / (CAPTURES_TO_BLAME - 1);
+    return branch->since
+               ? NOISE_SIGMAS * branch->deviation.value * sqrt(own + 1 / (double)branch->runs)
+               : 0;
 }

@@ -26,10 +26,8 @@ static void settle_check(struct check *check, const struct scene_result *scene,
         check->detail = arena_printf(arena, "%s; %s", check->detail, origin->text);
     origin->is_excused = check->verdict == VERDICT_FAIL && origin->kind == ORIGIN_INHERITED &&
                          request->budget->fail_on_new && judges_a_change(scene, request);
-    if (origin->is_excused) {
+    if (origin->is_excused)
         check->verdict = VERDICT_WARN;
-        check->suspect = false;
-    }
 }
 
 /* Why `fail_on: new` did not help, where a setting of the run is the reason. */

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/statistics.h"
 #include "base/text.h"
 #include "text/date.h"
 #include "verdict/branch_level.h"
@@ -9,6 +10,9 @@
 
 /* Even exact counts may differ by this share of `min_change`, for what was merged in between. */
 static const double least_noise = 0.1;
+
+/* One in so many captures of the baseline build may be a spike. */
+enum { CAPTURES_PER_SPIKE = 4 };
 
 /* The build that a change is measured from: the baseline build, or else the branch's last runs. */
 struct reference {
@@ -26,6 +30,7 @@ struct inquiry {
     double min_change;
     const struct check *comparison; /* NULL unless the baseline build was soundly measured */
     double baseline_value;          /* the median of its repeats, as a budget would judge it */
+    double *captures;               /* of the baseline build, in ascending order */
     struct edge edge;
     struct branch_level branch; /* empty without recent runs */
     struct arena *arena;
@@ -33,31 +38,46 @@ struct inquiry {
 
 /* Evidence */
 
-static const struct measurement *baseline_figures(const struct scene_result *scene,
-                                                  const char *pass)
+/* Of the scene or of one pass. Empty for a pass that the baseline build lacks. */
+static struct repeats baseline_repeats(const struct scene_result *scene, const char *pass,
+                                       struct arena *arena)
 {
     if (!pass)
-        return scene->baseline.measurement;
+        return scene->baseline.repeats;
     for (size_t i = 0; i < scene->passes.count; i++) {
         struct pass_pair pair = scene->passes.items[i];
-        if (pair.before && pair.after && text_equal(pair.after->name, pass))
-            return &pair.before->measurement;
+        if (pair.before && pair.after && text_equal(pair.after->name, pass)) {
+            struct pass_figures before = *pair.before;
+            struct measurement only = {.passes = &before, .pass_count = 1};
+            return *repeats_of_passes(&scene->baseline.repeats, &only, arena);
+        }
     }
-    return NULL;
+    return (struct repeats){0};
 }
 
 static void find_comparison(struct inquiry *inquiry)
 {
-    const struct scene_result *scene = inquiry->scene;
     const struct check *check = inquiry->check;
-    const struct check *comparison = scene_find_check(scene, CHECK_COMPARISON, check);
+    const struct check *comparison = scene_find_check(inquiry->scene, CHECK_COMPARISON, check);
     if (!comparison || !comparison->baseline.present)
         return;
-    const struct measurement *figures = baseline_figures(scene, check->pass);
-    const struct figure *figure = figures ? measurement_find(figures, check->limit->key) : NULL;
+    struct repeats repeats = baseline_repeats(inquiry->scene, check->pass, inquiry->arena);
+    const char *reason = NULL;
     inquiry->comparison = comparison;
-    inquiry->baseline_value =
-        figure && figure->value.present ? figure->value.value : comparison->baseline.level;
+    inquiry->baseline_value = comparison->baseline.level;
+    if (repeats.count)
+        inquiry->captures = repeats_values(&repeats, check->limit->key, inquiry->arena, &reason);
+    if (inquiry->captures)
+        inquiry->baseline_value = statistics_median(inquiry->captures, repeats.count);
+}
+
+/* The worst of the baseline build's captures, after that many worse ones. */
+static double worst_baseline_capture(const struct inquiry *inquiry, size_t skipped)
+{
+    size_t count = inquiry->scene->baseline.repeats.count;
+    if (!inquiry->captures)
+        return inquiry->baseline_value;
+    return inquiry->captures[inquiry->edge.is_floor ? skipped : count - 1 - skipped];
 }
 
 static const struct point *newest_point(const struct origin_history *history)
@@ -115,12 +135,32 @@ static void find_branch(struct inquiry *inquiry)
         inquiry->branch.since = history->rise;
 }
 
-/* Near the edge, noise can take the baseline build inside it while the branch stays outside. */
+static bool exceeds_min_change(const struct inquiry *inquiry, double from, double to)
+{
+    return edge_harm(inquiry->edge, from, to) > inquiry->min_change * fabs(from);
+}
+
+/*
+ * Near the edge, noise can take the baseline build inside it while the branch stays outside. And
+ * only the history knows that the branch met a limit that has been tightened since.
+ */
 static bool baseline_is_inconclusive(const struct inquiry *inquiry)
 {
     const struct branch_level *branch = &inquiry->branch;
-    return branch->since && !edge_is_crossed(inquiry->edge, inquiry->baseline_value) &&
-           fabs(inquiry->baseline_value - branch->level) <= branch->noise.value;
+    if (!branch->since)
+        return branch->newest && edge_is_crossed(inquiry->edge, branch->newest->value);
+    return !edge_is_crossed(inquiry->edge, inquiry->baseline_value) &&
+           fabs(inquiry->baseline_value - branch->level) <= branch_level_noise(branch, 1);
+}
+
+/* Two builds that are the same can have their medians on either side of a near edge. */
+static bool baseline_has_problem(const struct inquiry *inquiry)
+{
+    double value = inquiry->check->value.value;
+    return edge_is_crossed(inquiry->edge, inquiry->baseline_value) ||
+           (edge_is_crossed(inquiry->edge, value) &&
+            edge_is_crossed(inquiry->edge, worst_baseline_capture(inquiry, 0)) &&
+            !exceeds_min_change(inquiry, inquiry->baseline_value, value));
 }
 
 static struct reference baseline_reference(const struct inquiry *inquiry)
@@ -128,15 +168,23 @@ static struct reference baseline_reference(const struct inquiry *inquiry)
     const struct baseline *baseline = &inquiry->comparison->baseline;
     const struct branch_level *branch = &inquiry->branch;
     /* After a step that the history has not seen yet, the changes add up anew. */
-    bool continues_branch =
-        branch->since && fabs(baseline->level - branch->level) <=
-                             fmax(branch->noise.value, inquiry->min_change * fabs(branch->level));
-    return (struct reference){
-        .has_problem = edge_is_crossed(inquiry->edge, inquiry->baseline_value),
-        .level = baseline->level,
-        .first_level = continues_branch ? branch->first_level : baseline->level,
-        .noise = (baseline->high - baseline->low) / 2,
-        .value = inquiry->comparison->value.value};
+    bool continues_branch = branch->since && fabs(baseline->level - branch->level) <=
+                                                 fmax(branch_level_noise(branch, 1),
+                                                      inquiry->min_change * fabs(branch->level));
+    /* Few pairs or one spike widen the interval until it would excuse any change. */
+    double value = inquiry->check->value.value;
+    size_t spikes = inquiry->scene->baseline.repeats.count / CAPTURES_PER_SPIKE;
+    if (exceeds_min_change(inquiry, worst_baseline_capture(inquiry, spikes), value))
+        return (struct reference){.has_problem = baseline_has_problem(inquiry),
+                                  .level = inquiry->baseline_value,
+                                  .first_level = inquiry->baseline_value,
+                                  .value = value};
+    return (struct reference){.has_problem = baseline_has_problem(inquiry),
+                              .level = baseline->level,
+                              .first_level =
+                                  continues_branch ? branch->first_level : baseline->level,
+                              .noise = (baseline->high - baseline->low) / 2,
+                              .value = inquiry->comparison->value.value};
 }
 
 /* One capture can be a spike, so the best of the scene's captures counts. */
@@ -144,23 +192,20 @@ static struct reference branch_reference(const struct inquiry *inquiry)
 {
     const struct branch_level *branch = &inquiry->branch;
     double value = inquiry->check->value.value;
+    size_t captures = 1;
     for (size_t i = 0; i < inquiry->scene->confirmation_count; i++) {
         struct optional again = scene_confirming_value(inquiry->scene, i, inquiry->check->pass,
                                                        inquiry->check->limit->key);
+        captures += again.present;
         if (again.present && edge_harm(inquiry->edge, value, again.value) < 0)
             value = again.value;
     }
     return (struct reference){.has_problem = branch->since != NULL,
                               .level = branch->level,
                               .first_level =
-                                  branch->noise.present ? branch->first_level : branch->level,
-                              .noise = branch->noise.value,
+                                  branch->deviation.present ? branch->first_level : branch->level,
+                              .noise = branch_level_noise(branch, captures),
                               .value = value};
-}
-
-static bool exceeds_min_change(const struct inquiry *inquiry, double from, double to)
-{
-    return edge_harm(inquiry->edge, from, to) > inquiry->min_change * fabs(from);
 }
 
 /* All changes to a failing figure share one `min_change`, or small ones could add up unseen. */
@@ -171,6 +216,14 @@ static bool is_worsened(const struct inquiry *inquiry, const struct reference *r
     return edge_harm(inquiry->edge, reference->level, reference->value) > noise &&
            (exceeds_min_change(inquiry, reference->level, reference->value) ||
             exceeds_min_change(inquiry, reference->first_level, reference->value));
+}
+
+/* Whether it would be worsened if the captures that are still to be made were no better. */
+static bool is_in_doubt(const struct inquiry *inquiry, struct reference reference)
+{
+    reference.noise = branch_level_noise(&inquiry->branch, CAPTURES_TO_BLAME);
+    return !inquiry->comparison && 1 + inquiry->scene->confirmation_count < CAPTURES_TO_BLAME &&
+           is_worsened(inquiry, &reference);
 }
 
 /* Wording */
@@ -214,7 +267,10 @@ static const char *standing_text(const struct inquiry *inquiry)
                                               : inquiry->history->failed_before;
     struct text_list places = {0};
     if (inquiry->comparison)
-        text_list_add(&places, arena, "in the baseline build");
+        text_list_add(&places, arena,
+                      edge_is_crossed(inquiry->edge, inquiry->baseline_value)
+                          ? "in the baseline build"
+                          : "in a capture of the baseline build");
     if (branch->since)
         text_list_addf(&places, arena, "on %s since %s%s", branch_text(inquiry, branch->newest),
                        run_text(branch->since, arena),
@@ -315,7 +371,14 @@ const struct history_run *origin_find(struct check *check, const struct scene_re
                                     value_text(&inquiry, reference.level));
         return NULL;
     }
+    /* A branch's own drift is made of small steps, and no one run is to blame for it. */
+    if (history->drifted_from.present && !history->pull_request && !inquiry.comparison) {
+        origin->kind = ORIGIN_INHERITED;
+        origin->text = standing_text(&inquiry);
+        return since->run;
+    }
     origin->worsened = is_worsened(&inquiry, &reference);
+    origin->is_in_doubt = is_in_doubt(&inquiry, reference);
     origin->kind = origin->worsened ? ORIGIN_NEW : ORIGIN_INHERITED;
     origin->text = inherited_text(&inquiry, &reference);
     return since && !origin->worsened ? since->run : NULL;

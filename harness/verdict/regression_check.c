@@ -101,9 +101,10 @@ static void note_other_driver(struct gating *gating, const struct series *series
 }
 
 /* It gets a `since` where an earlier regression that was fixed would make it lapse at once. */
-static const char *entry_to_paste(struct gating *gating, const struct metric *metric,
-                                  const struct gate_finding *finding)
+static void add_entry_to_paste(struct check *check, struct gating *gating,
+                               const struct gate_finding *finding)
 {
+    const struct metric *metric = check->limit->key.metric;
     const struct series_name *name = &finding->series->name;
     struct acceptance entry = {.up_to = acceptance_up_to(metric, finding->value, gating->arena)};
     if (name->key.pass)
@@ -119,7 +120,9 @@ static const char *entry_to_paste(struct gating *gating, const struct metric *me
                              date_format((last_good ? last_good : lapses.items->run)->date).text);
     }
     free(lapses.items);
-    return acceptance_entry(name->key, name->metric, metric, finding->value, since, gating->arena);
+    check->needs_since |= since != NULL;
+    check->accept_entry =
+        acceptance_entry(name->key, name->metric, metric, finding->value, since, gating->arena);
 }
 
 void regression_add_check(struct gating *gating, const struct gated_metric *metric,
@@ -137,6 +140,7 @@ void regression_add_check(struct gating *gating, const struct gated_metric *metr
                             .cause = finding->conditions.throttled ? CAUSE_PHONE : CAUSE_CAPTURE,
                             .value = optional_of(metric->value),
                             .suspect = wants_capture(finding, scene),
+                            .needs_since = finding->lapse && gate_status_is_rise(verdict->status),
                             .detail = regression_describe(finding, gating->arena)};
     check->message = arena_printf(
         gating->arena, "%s in %s is %s", figure_title(metric->limit->key, gating->arena),
@@ -145,7 +149,7 @@ void regression_add_check(struct gating *gating, const struct gated_metric *metr
         check->baseline = (struct baseline){true, verdict->level, verdict->level - verdict->margin,
                                             verdict->level + verdict->margin, verdict->runs};
     if (verdict->status == GATE_REGRESSED || verdict->status == GATE_DRIFTING)
-        check->accept_entry = entry_to_paste(gating, metric->limit->key.metric, finding);
+        add_entry_to_paste(check, gating, finding);
     if (check->verdict == VERDICT_PASS)
         check->acceptance = verdict->acceptance;
     const struct history_run *last_good = check->accept_entry || verdict->status == GATE_SUSPECT

@@ -50,14 +50,13 @@ static struct moved_figures find_moved(struct gating *gating, const struct scene
     return moved;
 }
 
-/* A failure that `fail_on: new` would excuse but for one capture is worth another. */
+/* Whether `fail_on: new` excuses a failure should not rest on one capture. */
 static bool wants_capture(const struct gating *gating, const struct scene_result *scene,
                           const struct check *check)
 {
-    return check->verdict == VERDICT_FAIL && check->origin.worsened &&
+    return check->verdict == VERDICT_FAIL && check->origin.is_in_doubt &&
            gating->budget->fail_on_new && gating->result->identity.target_branch &&
-           !scene->baseline.measurement && !scene->measurement.counted_by &&
-           scene->confirmation_count == 0;
+           !scene->baseline.measurement && !scene->measurement.counted_by;
 }
 
 void regression_find_origins(struct gating *gating, struct scene_result *scene,

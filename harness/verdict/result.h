@@ -66,9 +66,10 @@ enum origin { ORIGIN_NONE, ORIGIN_FIXED, ORIGIN_INHERITED, ORIGIN_NEW };
 struct check_origin {
     enum origin kind;
     bool is_found;
-    bool worsened;            /* they have it, and this build adds to it, which is new */
-    bool is_excused;          /* a failure that `fail_on: new` made a warning */
-    const char *text;         /* "already failing on main since ...": the message's end, or NULL */
+    bool worsened;    /* they have it, and this build adds to it, which is new */
+    bool is_in_doubt; /* further captures could show that it adds to it, or that it does not */
+    bool is_excused;  /* a failure that `fail_on: new` made a warning */
+    const char *text; /* "already failing on main since ...": the message's end, or NULL */
     const char *since_commit; /* the branch's first with the problem, or NULL */
 };
 
@@ -94,7 +95,8 @@ struct check {
     bool suspect;        /* capturing again could confirm or clear it */
     const char *message; /* one full line: the value, the limit, by how much, and where */
     const char *detail;  /* of a regression: the message without the metric, scene and device */
-    const char *accept_entry;            /* to paste under `accept:` */
+    const char *accept_entry; /* to paste under `accept:` */
+    bool needs_since; /* an earlier regression was fixed, so an entry without `since` lapses */
     const struct acceptance *acceptance; /* the entry by which it passes */
     struct blame blame;                  /* of a problem; `message` does not repeat it */
     const char *substitute;              /* the nearest metric that this GPU can count */

@@ -9,7 +9,7 @@ from rig.history import History, regression, steady, with_overdraw
 from rig.host_history import HostHistory, sky, world
 from rig.nights import date_of
 from rig.perfetto import System
-from rig.phone import Game, Phone, Scene
+from rig.phone import Game, Phone, Scene, write_apk
 from rig.reports import Input, check, read_junit, write_comparison, write_host_run
 from rig.reports import steady as held
 from rig.workload import Workload
@@ -17,6 +17,7 @@ from rig.workload import Workload
 ONLY_NEW = {"pull_requests": {"fail_on": "new"}}
 INTO_MAIN = ("--branch", "feature", "--target-branch", "main")
 BROKEN = steady(2, 20) + steady(3, 5)
+NOISE = (1, -3, 4, 0, -5, 2, 3, -1, -2, 5, 0, -4, 1, 3, -3, -1, 2, -2, 0, 1)
 
 
 @pytest.fixture
@@ -88,6 +89,38 @@ def test_what_the_branch_does_not_show_is_new(history, runs, value, words):
     history.seed(runs, branch="main")
     result = history.check(value, *INTO_MAIN, expect=1)
     assert origins(result)["budget"] == ("fail", "new") and words in message(result)
+
+
+@pytest.mark.parametrize(
+    "last, value, code",
+    [
+        ([2.49], 2.55, 0),
+        ([2.49, 2.48], 2.55, 0),
+        ([2.49, 2.48, 2.49], 2.55, 1),
+        ([2.38], 2.55, 1),
+        ([2.49], 2.8, 1),
+    ],
+)
+def test_a_run_or_two_that_noise_takes_inside_the_limit_fix_nothing(history, last, value, code):
+    history.seed([2.55 * (1 + noise / 300) for noise in NOISE] + last, branch="main")
+    result = history.check(value, *INTO_MAIN, expect=code)
+    assert code or "already failing on main since c1 or earlier" in message(result)
+
+
+def test_the_host_s_smallest_fix_is_one(tmp_path):
+    history = HostHistory(tmp_path)
+    history.budget |= {"budgets": {"draw_calls": 250}} | ONLY_NEW
+    for draws in (252, 255, 251, 256, 253, 252, 249):
+        history.record(world(draws), expect=int(draws > 250))
+    history.record(world(252), flags=("--target-branch", "main"), expect=1)
+
+
+def test_no_run_of_the_branch_is_blamed_for_its_drift(history):
+    history.budget["budgets"] = {"overdraw": "watch"}
+    history.seed(steady(2, 20) + [2 * 1.004**night for night in range(40)], branch="main")
+    drift = regression(history.check(2.37, "--branch", "main"))
+    assert drift["origin"] == "inherited"
+    assert "in steps too small to fail; present on main since c" in drift["message"]
 
 
 def test_one_bad_night_excuses_a_build_that_repeats_it(history):
@@ -233,6 +266,13 @@ def test_a_baseline_that_noise_takes_inside_the_limit_leaves_it_to_the_history(
     compare(tmp_path, 2.52, before, *flags, expect=code)
 
 
+def test_the_history_shows_a_tightened_limit_where_the_baseline_build_cannot(tmp_path):
+    history = History(tmp_path, "r15")
+    history.seed(steady(3, 10), branch="main", budget_max=3.5)
+    flags = ("--history", history.path, "--date", date_of(11), *INTO_MAIN)
+    assert "which its budget then allowed" in message(compare(tmp_path, 3, 3, *flags, expect=1))
+
+
 def test_each_pass_has_its_own_origin(tmp_path):
     frames = {"baseline": (world(300), sky(100)), "candidate": (world(300), sky(300))}
     write_host_run(tmp_path / "run", **{k: [passes.frame(*v)] * 3 for k, v in frames.items()})
@@ -242,17 +282,60 @@ def test_each_pass_has_its_own_origin(tmp_path):
     assert found == {"world": "inherited", "sky": "new"}
 
 
-@pytest.mark.parametrize("again, code", [(3, 0), (3.6, 1)])
-def test_run_captures_again_before_it_blames_a_change(open_studio, again, code):
+@pytest.mark.parametrize(
+    "captures, code", [((3,), 0), ((3.6, 3), 0), ((3.6, 3.6, 3), 0), ((3.6, 3.6, 3.6), 1)]
+)
+def test_run_captures_again_before_it_blames_a_change(open_studio, captures, code):
     studio = open_studio("adb")
     studio.budget |= {"budgets": {"overdraw": 2.5}} | ONLY_NEW
     history = History(studio.folder, "r15")
     history.seed(BROKEN, branch="main")
-    phone = Phone(Game({1: lambda launch: Scene(with_overdraw((3.6, again)[launch]))}))
+    phone = Phone(Game({1: lambda launch: Scene(with_overdraw(captures[launch]))}))
     studio.farm.add(phone)
     studio.run("--history", history.path, "--date", date_of(26), *INTO_MAIN, expect=code)
-    assert len(phone.launches) == 2
+    assert len(phone.launches) == len(captures)
     assert regression(studio.result)["origin"] == ["inherited", "new"][code]
+
+
+def test_run_captures_again_before_it_excuses_what_noise_may_hide(open_studio, history):
+    """The branch's 3% of noise hides a rise of 8% in one capture, and not in three."""
+    studio = open_studio("adb")
+    studio.budget |= {"budgets": {"overdraw": 2.5}} | ONLY_NEW
+    for history.device in "phone", "r15":
+        history.night = 0
+        history.seed([3 * (1 + noise / 100) for noise in NOISE], branch="main")
+    history.check(3.24, *INTO_MAIN, expect=0)
+    studio.farm.add(Phone(Game({1: lambda launch: Scene(with_overdraw(3.24))})))
+    studio.run("--history", history.path, "--date", date_of(21), *INTO_MAIN, expect=1)
+    assert "makes it worse: +8.0%" in message(studio.result)
+
+
+@pytest.mark.parametrize(
+    "after, before, pairs, code",
+    [
+        ((3.9, 4.3), (3, 2.9), 2, 1),
+        ((3.6, 3.6, 3.6, 3.6, 3.6, 7), (3, 3.03, 2.97), 6, 1),
+        ((3.45,), (3, 3, 3, 3, 3, 4.5), 6, 1),
+        ((3, 3, 3, 3, 3, 7), (3, 3.03, 2.97), 6, 0),
+        ((2.52, 2.51, 2.48), (2.48, 2.52, 2.49), 3, 0),
+        ((2.52, 2.51, 2.48), (2.48, 2.47, 2.49), 3, 1),
+        ((2.9,), (2.3, 2.3, 2.3, 2.3, 2.3, 4), 6, 1),
+    ],
+    ids=[
+        "two pairs", "a spike in a worse build", "a spike in the baseline", "only a spike",
+        "both at the limit", "only one at the limit", "only a spike over the limit",
+    ],
+)  # fmt: skip
+def test_a_noisy_comparison(open_studio, after, before, pairs, code):
+    def scene(values):
+        return {1: lambda launch: Scene(with_overdraw(values[launch % len(values)]))}
+
+    studio = open_studio("adb")
+    studio.budget |= {"budgets": {"overdraw": 2.5}} | ONLY_NEW
+    studio.farm.add(Phone(Game(scene(after), builds={"old": scene(before)})))
+    old = write_apk(studio.folder / "old.apk", build="old")
+    studio.run("--baseline-apk", old, "--pairs", pairs, *INTO_MAIN, expect=code)
+    assert origins(studio.result)["budget"] == [("warn", "inherited"), ("fail", "new")][code]
 
 
 @pytest.mark.parametrize("fail_on, word", [("new", "WARN"), ("all", "FAIL")])
