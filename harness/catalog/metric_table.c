@@ -731,11 +731,6 @@ bool metric_is_footprint(const struct metric *metric)
     return metric->group == footprint;
 }
 
-bool metric_follows_bound(const struct metric *metric)
-{
-    return metric->group == frames || metric->group == load || metric->group == queues;
-}
-
 void metric_offer_names(const struct own_metrics *own, struct nearest *nearest)
 {
     for (size_t i = 0; i < metric_count_with(own); i++)

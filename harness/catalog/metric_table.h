@@ -69,8 +69,6 @@ bool metric_is_replaced(const struct metric *metric, const struct own_metrics *o
 const struct metric *metric_host_substitute(const struct metric *metric);
 /* Whether it is of the game's memory, loading or size, which faster drawing does not improve. */
 bool metric_is_footprint(const struct metric *metric);
-/* Whether it is of the frames or the GPU's time, which easing a scene's bottleneck improves. */
-bool metric_follows_bound(const struct metric *metric);
 void metric_offer_names(const struct own_metrics *own, struct nearest *nearest);
 /* Real counters disagree a little, so a built-in percentage is clamped to 0..100, as Arm does. */
 double metric_clamp(const struct metric *metric, double value);

@@ -82,12 +82,19 @@ struct optional scene_confirming_value(const struct scene_result *scene, size_t 
     return figure ? figure->value : (struct optional){0};
 }
 
+/* A large regression is confirmed sooner than a small one, and must not sink below it for that. */
+static enum origin urgency(const struct check *check)
+{
+    bool is_recent = check->kind == CHECK_REGRESSION && check->origin.kind == ORIGIN_INHERITED;
+    return is_recent ? ORIGIN_NEW : check->origin.kind;
+}
+
 bool check_is_worse(const struct check *a, const struct check *b)
 {
     if (a->verdict != b->verdict)
         return a->verdict > b->verdict;
-    if (a->origin.kind != b->origin.kind)
-        return a->origin.kind > b->origin.kind;
+    if (urgency(a) != urgency(b))
+        return urgency(a) > urgency(b);
     if (a->verdict >= VERDICT_WARN)
         return check_margin(a) > check_margin(b);
     if (a->used.present != b->used.present)
