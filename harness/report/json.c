@@ -110,6 +110,8 @@ static void add_check(cJSON *checks, const struct check *check, const char *repo
         json_add_flag(json, "suspect", true);
     json_add_text(json, "message", check->message);
     json_add_text(json, "accept", check->accept_entry);
+    if (check->needs_since)
+        json_add_flag(json, "needs_since", true);
     if (check->acceptance)
         add_position(json_add_object(json, "accepted_by"), check->acceptance->position);
     json_add_text(json, "substitute", check->substitute);

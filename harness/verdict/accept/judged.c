@@ -1,7 +1,6 @@
 #include "verdict/accept/judged.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/file.h"
 #include "base/path_identity.h"
@@ -55,14 +54,6 @@ static enum figure_state state_of(const cJSON *check, const struct judged_figure
                : FIGURE_UNCHANGED;
 }
 
-/* The gate dates its own entry where that would lapse, and names an entry of the file that did. */
-static bool tells_of_lapse(const cJSON *check)
-{
-    const char *entry = json_text(check, "accept");
-    const char *message = json_text(check, "message");
-    return (entry && strstr(entry, " since: ")) || (message && strstr(message, " lapsed on "));
-}
-
 static bool add_figure(const struct reading *reading, struct scene_key key, const cJSON *check,
                        bool quarantined)
 {
@@ -86,7 +77,7 @@ static bool add_figure(const struct reading *reading, struct scene_key key, cons
                                    .baseline = level.value,
                                    .value = value.value,
                                    .against_history = has_kind(check, CHECK_REGRESSION),
-                                   .needs_date = tells_of_lapse(check),
+                                   .needs_date = cJSON_IsTrue(json_member(check, "needs_since")),
                                    .last_good = date_of(check, "last_good_date")};
     if (known && !quarantined)
         figure.state = state_of(check, &figure, reading->budget);

@@ -117,10 +117,8 @@ def test_nor_does_one_that_lapsed_by_a_larger_regression(tmp_path):
     history = History(tmp_path)
     history.budget["accept"] = [{"metric": "overdraw", "up_to": 2.9}]
     history.seed(steady(2) + steady(2.8) + steady(2, 30) + steady(2.3, 3))
-    assert (
-        "since:"
-        not in regression(history.check(2.3, "--out", tmp_path / "out", expect=1))["accept"]
-    )
+    found = regression(history.check(2.3, "--out", tmp_path / "out", expect=1))
+    assert found["needs_since"] and "since:" not in found["accept"]
     assert len(accept(tmp_path, "--json", "-").json["entries"]) == 1
 
 
