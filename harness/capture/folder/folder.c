@@ -101,10 +101,12 @@ static bool resume_run(struct run_folder *folder, const struct plan *plan, enum 
     /* The same plan, but its files may have moved with the job's workspace. */
     manifest->plan = *plan;
     manifest->resumed = true;
-    /* A comparison that was begun with a fixed number of pairs gets them all. */
-    for (size_t i = 0; i < plan->job_count; i++)
-        if (!old.jobs[i].fewest_pairs)
-            manifest->plan.jobs[i].fewest_pairs = 0;
+    /* A comparison never gets fewer pairs than it was begun with. */
+    for (size_t i = 0; i < plan->job_count; i++) {
+        int *fewest = &manifest->plan.jobs[i].fewest_pairs;
+        if (*fewest && (!old.jobs[i].fewest_pairs || old.jobs[i].fewest_pairs > *fewest))
+            *fewest = old.jobs[i].fewest_pairs;
+    }
     bool keeps_captures = has_captures(manifest);
     bool is_format_1 = !old.pushed_digest;
     if (keeps_captures && is_format_1) {

@@ -73,6 +73,10 @@ def test_repeat_is_the_fewest_pairs(studio):
     studio.scenes("forest", repeat=3)
     studio.run(*studio.compare)
     assert pairs(studio) == {"forest": 3}
+    edit_manifest(studio, lambda manifest: manifest.update(captures=manifest["captures"][:4]))
+    studio.scenes("forest")
+    studio.run(*studio.compare, "--resume")
+    assert pairs(studio) == {"forest": 3}
 
 
 def test_a_run_that_was_killed_between_rounds_is_an_error_until_it_is_resumed(studio):
