@@ -63,7 +63,7 @@ class Repository:
             words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
         return words
 
-    def bisect(self, expect: int = 0, **changes: object) -> Outcome:
+    def bisect(self, expect: int | None = 0, **changes: object) -> Outcome:
         arguments = self.arguments(**changes)
         outcome = gfxbudget(*arguments, env=self.env, cwd=self.folder, expect=expect, timeout=900)
         assert not (self.out / ".gfxbudget-builds").exists()

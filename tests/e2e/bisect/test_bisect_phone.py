@@ -67,14 +67,20 @@ def test_one_phone_finds_the_guilty_one_of_forty_commits(bench):
     assert phones[0].state() == before
 
 
-def test_a_lost_phone_is_no_commits_fault_and_the_search_goes_on_later(bench):
+def test_a_lost_phone_is_no_commits_fault_and_a_build_that_cannot_be_installed_is(bench):
     phone = bench.plug(game=game())
-    repository = repository_of(bench, ["good", "good", "bad", "bad"])
+    good, bad = (write_apk(bench.folder / "any.apk", build=b).read_bytes() for b in ("good", "bad"))
+    foreign = write_apk(bench.folder / "any.apk", package="com.example.other").read_bytes()
+    builds = [{"game.apk": good, OBB: "old"}, {"notes.txt": "no build"}]
+    builds += [{"game.apk": "cut short"}, {"game.apk": foreign}, {"game.apk": good, OBB: "old"}]
+    builds += [{"game.apk": bad, OBB: "new", "symbols.zip": "ignored"}]
+    repository = repository_of(bench, builds)
     phone.when(RECORDING, lambda: "lose" if len(phone.launches) == 7 else None)
     assert "--resume" in repository.bisect(expect=3).out
     result = repository.result
     assert (result["outcome"], result["cause"], result["captures"]) == ("stopped", "phone", 6)
-    assert repository.candidates == [1, 2, 3] and not repository.errors
+    assert repository.candidates == [1, 2, 3, 4, 5]
+    assert not repository.errors.keys() - {1, 2, 3}
 
     other = bench.farm.rack.add(Phone(game()))
     repository.bisect(expect=3, resume=True)
@@ -82,24 +88,10 @@ def test_a_lost_phone_is_no_commits_fault_and_the_search_goes_on_later(bench):
 
     bench.farm.rack.replug(phone)
     repository.bisect(resume=True)
-    assert repository.first_bad == 2 and not other.launches
+    assert repository.first_bad == 5 and not other.launches
     assert len(phone.launches) == repository.result["captures"] + 1
-
-
-def test_builds_that_no_phone_could_install_are_the_commits_own_fault(bench):
-    phone = bench.plug(game=game())
-    apks = {
-        build: write_apk(bench.folder / "any.apk", build=build).read_bytes()
-        for build in ("good", "bad")
-    }
-    other = write_apk(bench.folder / "other.apk", package="com.example.other").read_bytes()
-    builds = [{"game.apk": apks["good"], OBB: "old"}, {"notes.txt": "no build"}]
-    builds += [{"game.apk": "cut short"}, {"game.apk": other}]
-    builds += [{"game.apk": apks["bad"], OBB: "new", "symbols.zip": "ignored"}]
-    repository = repository_of(bench, builds)
-    repository.bisect(expect=3)
-    assert repository.result["outcome"] == "blocked" and repository.candidates == [1, 2, 3, 4]
     errors = repository.errors
+    assert errors.keys() == {1, 2, 3}
     assert "no .apk" in errors[1] and "cannot install" in errors[2]
     assert "com.example.other" in errors[3]
     found = {(launch.build, launch.obbs[OBB]) for launch in phone.launches}

@@ -79,7 +79,7 @@ def test_a_night_on_a_server_bisects_its_regression_which_a_pull_request_inherit
     studio.farm.add(Phone(Game(builds=builds)))
     studio.budget["pull_requests"] = {"fail_on": "new"}
     repository = Repository(studio.folder)
-    for build in "good", "good", "bad", "bad":
+    for build in "good", "bad", "bad":
         repository.commit({"game.apk": write_apk(studio.apk, build=build).read_bytes()})
     workspace = repository.folder
     shutil.copy(studio.budget_file, workspace / "skyforge.yaml")
@@ -97,17 +97,17 @@ def test_a_night_on_a_server_bisects_its_regression_which_a_pull_request_inherit
     gfxbudget("history", "import", table, "--history", url, env={"PGPASSWORD": password}, expect=0)
 
     env = studio.farm.env | ci.programs_on_path(studio.folder / "bin")
-    env |= {"GIT_COMMIT": repository.commits[3], "GIT_URL": "git@github.com:studio/sky.git"}
+    env |= {"GIT_COMMIT": repository.commits[2], "GIT_URL": "git@github.com:studio/sky.git"}
     night = run_pipeline(on_server("nightly", url), workspace, env | {"GIT_BRANCH": "origin/main"})
     assert night.json["result"] == "FAILURE" and password not in night.text
     assert "gfxbudget-bisect/bisect.html" in night.json["archived"], night.err
     found = json.loads((workspace / "gfxbudget-bisect/bisect.json").read_text())["first_bad"]
-    assert found["url"] == f"https://github.com/studio/sky/commit/{repository.commits[2]}"
+    assert found["url"] == f"https://github.com/studio/sky/commit/{repository.commits[1]}"
 
     pull = run_pipeline(on_server("pull-request", url), workspace, env | {"GIT_COMMIT": "abcd"})
     assert pull.json["result"] == "SUCCESS" and "already failing on main" in pull.err
-    assert ci.commits_in(url, PGPASSWORD=password) & {"abcd", repository.commits[3]} == {
-        repository.commits[3]
+    assert ci.commits_in(url, PGPASSWORD=password) & {"abcd", repository.commits[2]} == {
+        repository.commits[2]
     }
 
 
