@@ -336,6 +336,16 @@ static bool is_problem(const struct check *check)
     return check->baseline.present && check_needs_improving(check);
 }
 
+/* The first rise has a commit of its own, which a search for this one must not find again. */
+static void move_range_to_worsening(const struct inquiry *inquiry)
+{
+    struct commit_range *range = &inquiry->check->range;
+    const char *before = inquiry->branch.newest->run->commit;
+    const char *now = inquiry->history->commit;
+    range->last_good = *before ? arena_strdup(inquiry->arena, before) : NULL;
+    range->first_bad = *now ? arena_strdup(inquiry->arena, now) : NULL;
+}
+
 const struct history_run *origin_find(struct check *check, const struct scene_result *scene,
                                       const struct origin_history *history,
                                       const struct budget *budget, struct arena *arena)
@@ -381,5 +391,7 @@ const struct history_run *origin_find(struct check *check, const struct scene_re
     origin->is_in_doubt = is_in_doubt(&inquiry, reference);
     origin->kind = origin->worsened ? ORIGIN_NEW : ORIGIN_INHERITED;
     origin->text = inherited_text(&inquiry, &reference);
+    if (check->kind == CHECK_REGRESSION && origin->worsened && since)
+        move_range_to_worsening(&inquiry);
     return since && !origin->worsened ? since->run : NULL;
 }

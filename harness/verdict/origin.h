@@ -15,6 +15,7 @@ struct origin_history {
     int64_t date;                /* of the run that is judged */
     bool pull_request;
     /* For a regression check: */
+    const char *commit; /* of the run that is judged, or "" */
     bool failed_before;
     const struct point *rise; /* the earlier run with which the gate's rise began, or NULL */
     struct optional drifted_from;

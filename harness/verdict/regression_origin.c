@@ -70,6 +70,7 @@ void regression_find_origins(struct gating *gating, struct scene_result *scene,
     const struct history_run *missed_since =
         origin_find(limited, scene, &history, gating->budget, gating->arena);
 
+    history.commit = gating->run.commit;
     history.failed_before = finding->failed_before;
     history.rise = finding_first_risen(finding);
     if (finding->verdict.status == GATE_DRIFTING)

@@ -160,6 +160,16 @@ def test_the_bisect_command_survives_a_shell(tmp_path):
     assert "'c6'" in gfxbudget(command, *flags, cwd=folder, expect=2).err
 
 
+def test_a_second_rise_is_searched_for_apart_from_the_first(tmp_path):
+    history = HostHistory(tmp_path)
+    history.record(world(100), nights=6)
+    history.record(world(150), nights=3, expect=1)
+    result = history.record(world(200), expect=1)
+    found = next(c for c in result["results"][0]["checks"] if c.get("worsened"))
+    assert (found["last_good_commit"], found["first_bad_commit"]) == ("c9", "c10")
+    assert "--good c9 --bad c10 " in found["bisect_command"]
+
+
 def test_without_commits_there_is_nothing_to_bisect(tmp_path):
     history = History(tmp_path)
     rows = [(history.next_night()[0], "", "phone", "forest", "overdraw", v) for v in steady(2, 20)]
