@@ -10,10 +10,12 @@ import pytest
 import yaml
 
 from rig import ci, needs, perfetto, streamline, traces
+from rig.host import PRELUDE
 from rig.perfetto import System
 from rig.perfetto_packets import Call, Trace, game_layer
 from rig.phone import Phone, Scene, wire
 from rig.product import ROOT, Outcome, gfxbudget
+from rig.repository import Repository
 from rig.workload import ADRENO, Workload
 
 PAGE = (ROOT / "docs/troubleshooting.md").read_text()
@@ -231,3 +233,47 @@ def symbols_with_another_build_id(check, tmp_path):
     trace = perfetto.generate(Workload())
     trace.stack(0.5, [Call(None, "/data/app/lib/arm64/libgame.so", 0x1000, b"\x22" * 20)])
     return check(trace, "--symbols", tmp_path / "libgame.so")
+
+
+# Bisecting
+
+
+def two_commits(host) -> Repository:
+    repository = Repository(host.folder)
+    for draws in (10, 20):
+        repository.commit({"game": f"{PRELUDE}play({draws})"})
+    repository.env = host.env
+    repository.flags = {"budget": host.budget_file, "devices": "host"}
+    repository.flags |= {"scene": "forest", "metric": "draw_calls"}
+    return repository
+
+
+@provokes("is no commit of this repository")
+def a_shallow_clone(host):
+    repository = two_commits(host)
+    ci.git("clone", "--depth=1", repository.folder.as_uri(), "shallow", cwd=host.folder)
+    repository.folder = host.folder / "shallow"
+    return repository.bisect(None)
+
+
+@provokes("is not an ancestor of")
+def swapped_ends(host):
+    return two_commits(host).bisect(None, good="main", bad="main~")
+
+
+@provokes("the fetch command exited with status")
+def a_mistyped_fetch_command(host):
+    return two_commits(host).bisect(None, fetch="./fetch-biuld")
+
+
+@provokes("the good and the bad commit do not differ")
+def a_fetch_command_that_ignores_the_commit(host):
+    return two_commits(host).bisect(None, fetch='git archive main | tar -xC "$GFXBUDGET_BUILD_DIR"')
+
+
+@provokes("cannot resume the search")
+def a_scene_that_has_changed(host):
+    repository = two_commits(host)
+    repository.bisect(3, fetch="false")
+    host.launch["frames"] += 1
+    return repository.bisect(None, resume=True, budget=host.budget_file)
