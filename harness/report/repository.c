@@ -88,8 +88,11 @@ static const char *web_url_of(CURLU *url, struct arena *arena)
     const char *path = url_part(url, CURLUPART_PATH, arena);
     bool is_web = text_equal(scheme, "https") || text_equal(scheme, "http");
     bool is_git = text_equal(scheme, "ssh") || text_equal(scheme, "git");
-    /* An @ in the path is the end of a password that holds a slash. */
-    if (!(is_web || is_git) || !*host || strchr(path, '@'))
+    /* An @ after the host is the end of a password that holds a slash. */
+    bool has_stray_password = strchr(path, '@') ||
+                              strchr(url_part(url, CURLUPART_QUERY, arena), '@') ||
+                              strchr(url_part(url, CURLUPART_FRAGMENT, arena), '@');
+    if (!(is_web || is_git) || !*host || has_stray_password)
         return NULL;
     for (const char *byte = host; *byte; byte++)
         if (!isalnum((unsigned char)*byte) && !strchr("-._[:]", *byte))

@@ -30,6 +30,8 @@ TEST(clone_addresses_become_web_addresses_without_credentials)
         {"https://github.com/scm/game", "https://github.com/scm/game"},
         {"ci:secret@example.com/studio/game", NULL},
         {"https://ci:123/secret@example.com/studio/game", NULL},
+        {"https://ci:123/sec?ret@example.com/studio/game", NULL},
+        {"https://to/ke#n@example.com/studio/game", NULL},
         {"javascript://example.com/%0Aalert(1)", NULL},
         {"file:///srv/game.git", NULL},
         {"/srv/game.git", NULL},
