@@ -36,14 +36,17 @@ static bool read_request(const struct invocation *call, struct trend_request *re
 
 /* Several titles may come from several repositories, and the CI system knows only one. */
 static bool make(struct trends *trends, struct history *history, struct trend_request *request,
-                 struct arena *arena, struct error *err)
+                 const struct invocation *call, struct error *err)
 {
+    struct arena *arena = call->arena;
     const struct budget *budget = request->profiles.budget;
     if (!trends_make(trends, history, request, arena, err))
         return false;
-    if (trends->count == 1)
+    if (trends->count == 1) {
         trends->items->repo_url =
             budget && budget->repo_url ? budget->repo_url : ci_repo_url(arena);
+        trends->items->device_sources = flag_texts(call, &flag_devices);
+    }
     return true;
 }
 
@@ -69,8 +72,7 @@ static bool run(const struct invocation *call, enum exit_code *code, struct erro
     *code = EXIT_PASSED;
     bool ok = read_request(call, &request, err) &&
               (history = history_open(flag_text(call, &flag_history), HISTORY_VERIFY, err)) &&
-              outputs_create_folder(call, err) &&
-              make(&trends, history, &request, call->arena, err) &&
+              outputs_create_folder(call, err) && make(&trends, history, &request, call, err) &&
               trends_write_pages(&trends, folder, err) && write_json(call, &trends, err);
     if (ok)
         trends_print(&trends, folder, call->out);

@@ -2,9 +2,11 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/id_map.h"
 #include "base/text.h"
+#include "trend/ranges.h"
 #include "trend/segmented_series.h"
 #include "verdict/blame.h"
 #include "verdict/regression_passes.h"
@@ -199,6 +201,19 @@ static int64_t newest_date(const struct trend *trend, bool on_host)
     return date;
 }
 
+/* Half a period late is a run missed; the shards of one build lie closer together. */
+static bool is_among_newest(const struct trend_series *series, const struct history_run *run,
+                            int64_t newest)
+{
+    return newest - run->date <= series->longest_pause / 2;
+}
+
+static bool is_within_limits(const struct trend_series *series, struct optional value)
+{
+    return value.present && !(series->max.present && value.value > series->max.value) &&
+           !(series->min.present && value.value < series->min.value);
+}
+
 static void set_state(const struct trend *trend, struct trend_series *series, int64_t newest)
 {
     if (!trend_is_recent(trend, series->newest.run)) {
@@ -209,7 +224,8 @@ static void set_state(const struct trend *trend, struct trend_series *series, in
     if (series->drifts_since)
         series->state = TREND_DRIFTING;
     for (size_t i = series->level_count - 1; i-- > 0;) {
-        const struct trend_change *change = &series->changes[i];
+        struct trend_change *change = &series->changes[i];
+        change->is_newest = is_among_newest(series, change->first_after, newest);
         if (!trend_is_recent(trend, change->first_after) || !trend_change_stands(change))
             continue;
         if (state_after(change) > series->state ||
@@ -219,15 +235,15 @@ static void set_state(const struct trend *trend, struct trend_series *series, in
             series->main_change = change;
         }
     }
-    /* Half a period late is a run missed; the shards of one build lie closer together. */
-    int64_t age = newest - series->newest.run->date;
-    series->is_late = age > series->longest_pause / 2;
+    series->is_missing = !is_among_newest(series, series->newest.run, newest);
     if (series->used.present && series->used.value > 1)
         series->state = TREND_OVER;
     else if (series->newest.conditions->regressed_from.present)
         series->state = TREND_REGRESSED;
-    else if (series->is_late && series->state < TREND_MISSING)
+    else if (series->is_missing)
         series->state = TREND_MISSING;
+    series->went_over = series->state == TREND_OVER && !series->is_missing &&
+                        is_within_limits(series, series->previous);
 }
 
 static void add_to_cell(struct trend *trend, const struct trend_series *series, struct arena *arena)
@@ -261,9 +277,46 @@ static int furthest_drift_first(const void *left, const void *right)
     return first != second ? (first < second) - (first > second) : (a > b) - (a < b);
 }
 
+static int by_figure(const void *left, const void *right)
+{
+    const struct series_name *a = (*(const struct trend_series *const *)left)->name;
+    const struct series_name *b = (*(const struct trend_series *const *)right)->name;
+    int order = strcmp(a->key.scene, b->key.scene);
+    order = order ? order : strcmp(a->metric, b->metric);
+    if (order || !a->key.pass || !b->key.pass)
+        return order ? order : !b->key.pass - !a->key.pass;
+    return strcmp(a->key.pass, b->key.pass);
+}
+
+static int by_figure_and_device(const void *left, const void *right)
+{
+    const struct trend_series *a = *(const struct trend_series *const *)left;
+    const struct trend_series *b = *(const struct trend_series *const *)right;
+    int order = by_figure(left, right);
+    return order ? order : (a > b) - (a < b);
+}
+
+static void find_peers(struct trend *trend, struct arena *arena)
+{
+    size_t count = trend->series_count;
+    struct trend_series **all = arena_calloc(arena, count, sizeof *all);
+    for (size_t i = 0; i < count; i++)
+        all[i] = &trend->series[i];
+    qsort(all, count, sizeof *all, by_figure_and_device);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && by_figure(&all[first], &all[end]) == 0)
+            end++;
+        for (size_t i = first; i < end; i++)
+            all[i]->peers = (struct trend_peers){&all[first], end - first};
+    }
+}
+
 static void summarize_title(struct trend *trend, struct arena *arena)
 {
     trend_sort_runs(trend);
+    find_peers(trend, arena);
+    trend_place_changes(trend);
+    trend_confirm_shared_jumps(trend);
     trend->closest = arena_calloc(arena, trend->series_count, sizeof *trend->closest);
     trend->drifting = arena_calloc(arena, trend->series_count, sizeof *trend->drifting);
     int64_t newest[] = {newest_date(trend, false), newest_date(trend, true)};
@@ -314,7 +367,7 @@ bool trends_make(struct trends *trends, struct history *history, struct trend_re
             (struct trend){history, title,
                            request->branch ? history_branch_named(history, title, request->branch)
                                            : history_main_branch(history, title),
-                           .since = request->since};
+                           .since = request->since, .budget = request->profiles.budget};
         struct analysis analysis = {.trend = trend, .request = request, .arena = arena};
         size_t count = 0;
         struct series *list = history_list(history, title, trend->branch, &count);

@@ -316,3 +316,40 @@ struct level *levels_find(const double *values, size_t count, size_t *level_coun
     free(clipped);
     return levels;
 }
+
+/* Placing a step */
+
+/* One side of a step, with its runs nearest to it. */
+struct side {
+    double level;
+    const double *values;
+    size_t count;
+};
+
+/*
+ * A value that falls short of a level is surely of it only if it is over halfway there, and the
+ * other side comes as close in one spike at most.
+ */
+static bool is_surely_of(double level, double value, struct side other)
+{
+    double shortfall = level > other.level ? level - value : value - level;
+    size_t as_close = 0;
+    for (size_t i = 0; i < other.count; i++)
+        as_close += fabs(other.values[i] - level) <= shortfall;
+    return shortfall <= 0 || (shortfall < fabs(level / 2 - other.level / 2) && as_close <= 1);
+}
+
+struct step_bounds step_bounds_find(const double *values, const struct level *level)
+{
+    const struct level *old = level - 1;
+    size_t count = smaller(old->end - old->start, BASELINE_RUNS);
+    struct side before = {old->last, values + old->end - count, count};
+    size_t first = level->start;
+    while (first + 1 < level->end && !is_surely_of(level->first, values[first], before))
+        first++;
+    struct side after = {level->first, values + first, smaller(level->end - first, BASELINE_RUNS)};
+    size_t last = first - 1;
+    while (last > old->start && !is_surely_of(old->last, values[last], after))
+        last--;
+    return (struct step_bounds){last, first};
+}

@@ -19,4 +19,13 @@ struct level {
 /* Needs a value, and gives at least one level. The caller frees them. */
 struct level *levels_find(const double *values, size_t count, size_t *level_count);
 
+/* The runs around a step. Those between them, if any, could belong to either level. */
+struct step_bounds {
+    size_t last_old;
+    size_t first_new;
+};
+
+/* Of the step into a level that follows another. */
+struct step_bounds step_bounds_find(const double *values, const struct level *level);
+
 #endif

@@ -21,26 +21,46 @@ struct segmented_series {
     struct level *levels;
     size_t level_count;
     struct lapses lapses;
-    bool tentative; /* the last level is too short to tell from a spike */
+    size_t tentative; /* the last levels, which are too short to tell from a spike */
 };
+
+/* How far the noise and the spikes of some runs take them from their level, upwards for a sign
+ * of 1. */
+static double usual_reach(const double *values, size_t count, double sign, double least)
+{
+    double sorted[BASELINE_RUNS];
+    size_t kept = count < BASELINE_RUNS ? count : BASELINE_RUNS;
+    double level = recent_level(values, count);
+    for (size_t i = 0; i < kept; i++)
+        sorted[i] = sign * (values[count - kept + i] - level);
+    statistics_sort(sorted, kept);
+    return fmax(sorted[kept - 2] + least, NOISE_SIGMAS * recent_noise(values, count));
+}
 
 /* Whether the values from `start` on all lie well beyond the noise and the spikes before them. */
 static bool jumps_at(const struct segmented_series *segmented, size_t start, double min_change)
 {
-    size_t from = segmented->levels[segmented->level_count - 1].start;
-    size_t count = start - from < BASELINE_RUNS ? start - from : BASELINE_RUNS;
-    const double *before = segmented->values + start - count;
-    double level = recent_level(before, count);
-    double sign = segmented->values[start] > level ? 1 : -1;
+    const double *values = segmented->values;
+    size_t index = segmented->level_count - 1;
+    struct level own = {.start = segmented->levels[index].start, .end = start};
+    double level = recent_level(values + own.start, start - own.start);
+    double sign = values[start] > level ? 1 : -1;
+    /* Coming back from a single run makes a spike of that run, and no level. */
+    if (index && start - own.start == 1 && sign * (level - segmented->levels[index - 1].last) < 0)
+        return false;
 
-    double sorted[BASELINE_RUNS];
-    for (size_t i = 0; i < count; i++)
-        sorted[i] = sign * before[i];
-    statistics_sort(sorted, count);
-    double edge = fmax(sorted[count - 2] + min_change * fabs(level),
-                       sign * level + NOISE_SIGMAS * recent_noise(before, count));
+    /* The median of a level that has only just begun is unsure, and its noise is the last one's. */
+    if (start - own.start < GATE_LEAST_RUNS)
+        level = sign * fmax(sign * level, sign * values[start - 1]);
+    struct level usual = own;
+    while (index && usual.end - usual.start < GATE_LEAST_RUNS)
+        usual = segmented->levels[--index];
+    if (usual.end - usual.start < GATE_LEAST_RUNS)
+        return false;
+    double reach =
+        usual_reach(values + usual.start, usual.end - usual.start, sign, min_change * fabs(level));
     for (size_t i = start; i < segmented->series->count; i++)
-        if (sign * segmented->values[i] <= edge)
+        if (sign * (values[i] - level) <= reach)
             return false;
     return true;
 }
@@ -48,7 +68,7 @@ static bool jumps_at(const struct segmented_series *segmented, size_t start, dou
 /* Where the newest runs left the last level, or 0. */
 static size_t find_jump(const struct segmented_series *segmented, double min_change)
 {
-    size_t earliest = segmented->levels[segmented->level_count - 1].start + GATE_LEAST_RUNS;
+    size_t earliest = segmented->levels[segmented->level_count - 1].start + 1;
     for (size_t start = earliest; start < segmented->series->count; start++)
         if (segmented->series->count - start <= LONGEST_JUMP &&
             jumps_at(segmented, start, min_change))
@@ -80,6 +100,8 @@ static void split_last_level(struct segmented_series *segmented, size_t start)
     old[1] = (struct level){start, old->end, now, now};
     old->end = start;
     old->last = recent_level(segmented->values + old->start, start - old->start);
+    if (start - old->start <= BASELINE_RUNS)
+        old->first = old->last;
 }
 
 static void find_levels(struct segmented_series *segmented, double min_change)
@@ -87,11 +109,9 @@ static void find_levels(struct segmented_series *segmented, double min_change)
     segmented->levels =
         levels_find(segmented->values, segmented->series->count, &segmented->level_count);
     size_t start = find_failed_rise(segmented);
-    if (!start) {
-        start = find_jump(segmented, min_change);
-        segmented->tentative = start > 0;
-    }
     if (start)
+        split_last_level(segmented, start);
+    for (; (start = find_jump(segmented, min_change)) > 0; segmented->tentative++)
         split_last_level(segmented, start);
 }
 
@@ -137,27 +157,48 @@ static struct trend_change change_into(const struct segmented_series *segmented,
 {
     const struct series_name *name = &segmented->series->name;
     const struct level *level = &segmented->levels[index];
-    const struct point *first = &segmented->series->points[level->start];
-    size_t confirmed_levels = segmented->level_count - segmented->tentative;
-    struct trend_change change = {.last_before = first[-1].run,
+    struct step_bounds bounds = step_bounds_find(segmented->values, level);
+    const struct point *last = &segmented->series->points[bounds.last_old];
+    const struct point *first = &segmented->series->points[bounds.first_new];
+    struct trend_change change = {.last_before = last->run,
                                   .first_after = first->run,
                                   .before = level[-1].last,
                                   .after = level->first,
-                                  .confirmed = index < confirmed_levels,
-                                  .cause =
-                                      find_cause(first[-1].conditions, first->conditions, arena)};
-    double sign = change.after > change.before ? 1 : -1;
-    change.worse = sign == worse_sign(name->worse);
-    double halfway = sign * (change.before / 2 + change.after / 2);
-    for (size_t i = index + 1; i < confirmed_levels; i++) {
-        const struct level *later = &segmented->levels[i];
-        bool lasts = i + 1 == confirmed_levels || later->end - later->start >= LASTING_RUNS;
-        change.undone |= lasts && sign * later->first < halfway;
-    }
+                                  .confirmed =
+                                      index + segmented->tentative < segmented->level_count,
+                                  .cause = find_cause(last->conditions, first->conditions, arena)};
+    change.worse = (change.after > change.before ? 1 : -1) == worse_sign(name->worse);
     struct acceptance_scope scope = {budget, name, &segmented->lapses, first->run};
     if (change.worse)
         change.acceptance = acceptance_find(&scope, change.before, change.after);
     return change;
+}
+
+static void mark_undone(struct trend_series *series)
+{
+    size_t confirmed = series->level_count - 1;
+    while (confirmed && !series->changes[confirmed - 1].confirmed)
+        confirmed--;
+    for (size_t i = 0; i < confirmed; i++) {
+        struct trend_change *change = &series->changes[i];
+        double sign = change->after > change->before ? 1 : -1;
+        double halfway = sign * (change->before / 2 + change->after / 2);
+        change->undone = false;
+        for (size_t j = i + 2; j <= confirmed; j++) {
+            const struct level *later = &series->levels[j];
+            bool lasts = j == confirmed || later->end - later->start >= LASTING_RUNS;
+            change->undone |= lasts && sign * later->first < halfway;
+        }
+    }
+}
+
+void trend_series_confirm(struct trend_series *series, const struct trend_change *change)
+{
+    for (struct trend_change *earlier = series->changes; earlier <= change; earlier++)
+        earlier->confirmed = true;
+    series->now.level = series->now.began_at = change->after;
+    series->drifts_since = NULL;
+    mark_undone(series);
 }
 
 void trend_series_init(struct trend_series *series, const struct series *loaded,
@@ -172,6 +213,8 @@ void trend_series_init(struct trend_series *series, const struct series *loaded,
         .name = &loaded->name,
         .runs = loaded->count,
         .newest = loaded->points[loaded->count - 1],
+        .previous = loaded->count > 1 ? optional_of(segmented.values[loaded->count - 2])
+                                      : (struct optional){0},
         .other_driver = loaded->other_driver,
         .longest_pause = longest_pause(loaded),
         .levels = arena_copy(arena, segmented.levels, count, sizeof *series->levels),
@@ -182,6 +225,7 @@ void trend_series_init(struct trend_series *series, const struct series *loaded,
         series->changes[i - 1] = change_into(&segmented, i, budget, arena);
         series->changes[i - 1].series = series;
     }
+    mark_undone(series);
     free(segmented.lapses.items);
     free(segmented.values);
     free(segmented.levels);

@@ -9,5 +9,7 @@
  */
 void trend_series_init(struct trend_series *series, const struct series *loaded,
                        const struct budget *budget, struct arena *arena);
+/* Takes the series' newest runs up to this change for a level, which may undo earlier changes. */
+void trend_series_confirm(struct trend_series *series, const struct trend_change *change);
 
 #endif

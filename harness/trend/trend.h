@@ -26,15 +26,24 @@ enum trend_state {
     TREND_STATE_COUNT,
 };
 
+/* Builds are numbered by date. Those after `from` and up to `to` could have made a change. */
+struct build_span {
+    size_t from;
+    size_t to;
+};
+
 struct trend_change {
     const struct trend_series *series;
     const struct trend_range *range;
-    const struct history_run *last_before;
+    bool is_wider;                         /* than its range, which its peers narrowed down */
+    const struct history_run *last_before; /* any runs between these two could be of either level */
     const struct history_run *first_after;
+    struct build_span builds;
     double before;
     double after;
     bool worse;
     bool confirmed;
+    bool is_newest;    /* it came with the newest runs */
     bool undone;       /* the series has since come over halfway back */
     const char *cause; /* what else changed then, such as "an OS update (A to B)", or NULL */
     const struct acceptance *acceptance;
@@ -48,11 +57,19 @@ struct spread {
     double began_at; /* the level in its first runs */
 };
 
+/* One metric of one scene or pass on every device that has it, by device. */
+struct trend_peers {
+    struct trend_series *const *items;
+    size_t count;
+};
+
 struct trend_series {
     const struct series_name *name;
+    struct trend_peers peers; /* itself included */
     enum trend_state state;
     size_t runs;
     struct point newest;
+    struct optional previous; /* the value before that */
     const char *other_driver; /* on the host: one whose runs are left out, or NULL */
     int64_t longest_pause;    /* values further apart in seconds have a missing run between them */
     struct spread now;
@@ -61,7 +78,8 @@ struct trend_series {
     struct optional used; /* by the newest value: 1 is at the limit, 1.2 is 20% past it */
     bool near_min;
     bool limit_is_auto;
-    bool is_late;                           /* the newest runs lack it */
+    bool is_missing;                        /* the newest runs lack it, whatever its state */
+    bool went_over;                         /* the newest runs took it past its limit */
     const struct history_run *drifts_since; /* set where the last level has drifted to the worse */
     struct level *levels;
     size_t level_count;
@@ -95,7 +113,9 @@ struct trend {
     const char *title;
     const char *branch;
     int64_t since;
-    const char *repo_url;            /* for links to commits, or NULL */
+    const char *repo_url;        /* for links to commits, or NULL */
+    const struct budget *budget; /* this and the next are for the commands that bisect */
+    struct text_list device_sources;
     const struct history_run **runs; /* oldest first */
     size_t run_count;
     int64_t recent_from; /* the date from which a change is recent, and a series is not retired */
@@ -131,7 +151,12 @@ const struct history_run *trend_newest_run(const struct trend *trend);
 bool trend_is_recent(const struct trend *trend, const struct history_run *run);
 /* Ranks a series by how much of its limit it uses. */
 double trend_series_closeness(const struct trend_series *series);
+/* Past its limit, or within TIGHT_PERCENT of it. */
+enum { TIGHT_PERCENT = 10 };
+bool trend_series_is_tight(const struct trend_series *series);
 bool trend_series_is_more_urgent(const struct trend_series *a, const struct trend_series *b);
+/* For qsort, of pointers to series. */
+int trend_most_urgent_first(const void *left, const void *right);
 bool trend_change_stands(const struct trend_change *change);
 double trend_change_percent(const struct trend_change *change);
 /* A size that ranks a halving with a doubling, and a rise from zero with neither first nor last. */
@@ -139,7 +164,6 @@ double trend_change_weight(const struct trend_change *change);
 
 /* Also sets `recent_from`. */
 void trend_sort_runs(struct trend *trend);
-/* Groups the changes of every series. */
-void trend_find_ranges(struct trend *trend, struct arena *arena);
+size_t trend_run_index(const struct trend *trend, const struct history_run *run);
 
 #endif

@@ -87,6 +87,11 @@ class Trend:
         return self.part(rf'<h2 id="{name}">.*?(?=<h2|</main>)')[0]
 
     @property
+    def openings(self) -> tuple[str, str]:
+        """What the front page and the terminal say first."""
+        return self.part("<h1>.*?</h1>")[0].text, self.outcome.out.splitlines()[0]
+
+    @property
     def cards(self) -> list[str]:
         """The text of each commit range on the front page."""
         return [card.text for card in self.part(r"<details.*?</details>")]

@@ -18,7 +18,5 @@ trend_chart_frame trend_add_figure;
 void trend_add_charts(struct trend_page *page, const struct trend_chart *charts, size_t count,
                       trend_chart_frame *frame);
 void trend_add_legend(struct trend_page *page);
-/* How many series changed on each day of the history. */
-void trend_add_timeline(struct trend_page *page);
 
 #endif

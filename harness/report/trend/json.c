@@ -65,6 +65,8 @@ static cJSON *change_json(const struct trend_change *change, const char *repo_ur
     if (change->before != 0)
         json_add_number(json, "percent", trend_change_percent(change));
     json_add_flag(json, "undone", change->undone);
+    if (change->is_newest)
+        json_add_flag(json, "newest", true);
     if (change->acceptance)
         json_add_flag(json, "accepted", true);
     json_add_text(json, "coincides_with", change->cause);
@@ -78,6 +80,8 @@ static cJSON *series_json(const struct trend_series *series, const char *repo_ur
     series_add_json(json, series->name, series->newest.run);
     add_links(json, repo_url, NULL, series->newest.run);
     json_add_text(json, "state", trend_state_words(series->state)->name);
+    if (series->is_missing)
+        json_add_flag(json, "missing", true);
     if (series->newest.conditions->mode == MODE_HOST)
         json_add_text(json, "counted_by", series->newest.conditions->driver);
     json_add_number(json, "runs", (double)series->runs);

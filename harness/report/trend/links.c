@@ -28,6 +28,12 @@ const char *trend_range_file(struct trend_page *page, const struct trend_range *
                                          range->last_before->id, range->first_after->id));
 }
 
+const char *trend_scene_file(struct trend_page *page, const char *scene)
+{
+    return trend_file(
+        page, arena_printf(&page->arena, "compare.%s", path_safe_name(&page->arena, scene)));
+}
+
 const char *trend_cell_file(struct trend_page *page, struct scene_key key)
 {
     return trend_file(page, arena_printf(&page->arena, "scene.%s.%s",

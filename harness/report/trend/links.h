@@ -25,8 +25,9 @@ struct trend_page {
 const char *trend_file(struct trend_page *page, const char *stem);
 const char *trend_front_file(struct trend_page *page);
 const char *trend_range_file(struct trend_page *page, const struct trend_range *range);
+const char *trend_scene_file(struct trend_page *page, const char *scene);
 const char *trend_cell_file(struct trend_page *page, struct scene_key key);
-/* The id of a series' section in the page of its cell. */
+/* The id of a series' section in the pages of its cell and of its scene. */
 const char *trend_series_anchor(struct trend_page *page, const struct series_name *name);
 /* From this page to one of those. */
 const char *trend_link(struct trend_page *page, const char *file);

@@ -15,7 +15,5 @@ struct scene_row {
 const struct scene_row *trend_scene_rows(const struct trend *trend, size_t *count,
                                          struct arena *arena);
 void trend_add_overview(struct trend_page *page, size_t most_cells);
-/* Links from the page of the row's cell at `index` to the cells beside it, and to the row. */
-void trend_add_other_devices(struct trend_page *page, const struct scene_row *row, size_t index);
 
 #endif

@@ -3,7 +3,9 @@
 #include <stdint.h>
 
 #include "report/trend/charts.h"
+#include "report/trend/highlights.h"
 #include "report/trend/parts.h"
+#include "report/trend/timeline.h"
 #include "text/date.h"
 
 /* The most urgent first. */
@@ -35,7 +37,7 @@ enum {
     BETTER_RANGES = 3,
     UNFOLDED_RANGES = 3,
     CHANGES_PER_RANGE = 4,
-    CLOSEST_SERIES = 10,
+    CLOSEST_SCENES = 10,
     MOST_CELLS = 2000,
     DRIFTING_SERIES = 6,
     /* Up to these, the front page holds every chart as well. */
@@ -47,12 +49,12 @@ static void add_banner(struct trend_page *page, const char *headline)
 {
     const struct trend *trend = page->trend;
     enum trend_state state = trend_worst_state(trend);
-    markup_printf(&page->out, "<header class=\"banner %s\">\n<h1>",
-                  verdict_name(trend_state_words(state)->shade));
-    trend_add_badge(page, state);
     markup_printf(&page->out,
-                  " <bdi>%s</bdi>: %s</h1>\n<p class=\"faint\">Newest run: ", trend_title(trend),
-                  headline);
+                  "<header class=\"banner %s\">\n<h1><bdi>%s</bdi>: %s</h1>\n<p class=\"states\">",
+                  verdict_name(trend_state_words(state)->shade), trend_title(trend),
+                  trend_news(trend, &page->arena));
+    trend_add_badge(page, state);
+    markup_printf(&page->out, " In all: %s</p>\n<p class=\"faint\">Newest run: ", headline);
     trend_add_run(page, trend_newest_run(trend));
     if (*trend->branch)
         markup_printf(&page->out, " · <bdi>%s</bdi>", trend->branch);
@@ -73,6 +75,7 @@ static void add_range_card(struct trend_page *page, const struct trend_range *ra
     buffer_add_text(&page->out, "</h3></summary>\n<div class=\"split\"><div>");
     trend_add_range_bounds(page, range);
     trend_add_changes_table(page, range, CHANGES_PER_RANGE);
+    trend_add_bisect_command(page, range);
     buffer_add_text(&page->out, "</div>");
     add_range_charts(page, range, 1);
     buffer_add_text(&page->out, "</div></details>\n");
@@ -156,7 +159,7 @@ const char *trend_add_front(struct trend_page *page)
     add_ranges(page, true);
     add_drifts(page);
     add_ranges(page, false);
-    trend_add_closest(page, CLOSEST_SERIES);
+    trend_add_closest_scenes(page, CLOSEST_SCENES);
     buffer_add_text(&page->out, "<h2 id=\"overview\">Scenes and devices</h2>\n");
     trend_add_overview(page, MOST_CELLS);
     add_charts(page);
@@ -170,21 +173,9 @@ const char *trend_add_front(struct trend_page *page)
 
 /* The pages behind the front page */
 
-enum { SERIES_WITHIN_LIMITS = 100 };
-
-/* Leaves the banner's heading open. */
-static void begin(struct trend_page *page, const char *heading, const char *class_name)
-{
-    const char *title = trend_title(page->trend);
-    html_begin(&page->out, arena_printf(&page->arena, "%s: %s", title, heading), "../");
-    markup_printf(&page->out,
-                  "<nav><a href=\"%s\">← <bdi>%s</bdi></a></nav>\n<header class=\"banner %s\"><h1>",
-                  trend_front_file(page), title, class_name);
-}
-
 const char *trend_add_ranges_page(struct trend_page *page)
 {
-    begin(page, "all commit ranges", "");
+    trend_begin_page(page, "all commit ranges", "");
     buffer_add_text(&page->out, "All commit ranges</h1></header>\n");
     if (page->trend->range_count)
         trend_add_timeline(page);
@@ -194,20 +185,21 @@ const char *trend_add_ranges_page(struct trend_page *page)
 
 const char *trend_add_overview_page(struct trend_page *page)
 {
-    begin(page, "scenes and devices", "");
+    trend_begin_page(page, "scenes and devices", "");
     buffer_add_text(&page->out, "Scenes and devices</h1></header>\n");
     trend_add_overview(page, SIZE_MAX);
-    trend_add_closest(page, page->trend->in_state[TREND_OVER] + SERIES_WITHIN_LIMITS);
+    trend_add_closest_series(page);
     return trend_file(page, TREND_OVERVIEW_STEM);
 }
 
 const char *trend_add_range_page(struct trend_page *page, const struct trend_range *range)
 {
-    begin(page, commits_text(range->last_before, range->first_after, &page->arena),
-          trend_range_class(range));
+    trend_begin_page(page, commits_text(range->last_before, range->first_after, &page->arena),
+                     trend_range_class(range));
     trend_add_range_title(page, range);
     buffer_add_text(&page->out, "</h1>\n");
     trend_add_range_bounds(page, range);
+    trend_add_bisect_command(page, range);
     buffer_add_text(&page->out, "</header>\n<div class=\"card charts\">\n");
     add_range_charts(page, range, CHARTS_PER_RANGE);
     buffer_add_text(&page->out, "</div>\n");
@@ -261,31 +253,51 @@ static void add_series_changes(struct trend_page *page, const struct trend_serie
     buffer_add_text(&page->out, "</div>\n");
 }
 
+/* A page that named every other device would make the site grow with the square of their number. */
+static void add_other_devices(struct trend_page *page, const struct trend_series *series)
+{
+    struct trend_peers peers = series->peers;
+    const char *anchor = trend_series_anchor(page, series->name);
+    size_t index = 0;
+    while (peers.items[index] != series)
+        index++;
+    if (peers.count == 1)
+        return;
+    buffer_add_text(&page->out, "<nav>");
+    for (size_t i = index - (index > 0); i <= index + 1 && i < peers.count; i++) {
+        struct scene_key key = peers.items[i]->name->key;
+        if (i != index)
+            markup_printf(&page->out, "<a href=\"%s#%s\">%s<bdi>%s</bdi>%s</a> · ",
+                          trend_cell_file(page, key), anchor, i < index ? "← " : "", key.device,
+                          i > index ? " →" : "");
+    }
+    markup_printf(&page->out, "<a href=\"%s#%s\">compare %zu devices</a></nav>\n",
+                  trend_scene_file(page, series->name->key.scene), anchor, peers.count);
+}
+
 static void add_series(struct trend_page *page, const struct trend_series *series, const char *svg)
 {
     markup_printf(&page->out, "<section class=\"card %s\" id=\"%s\"><h3>",
                   verdict_name(trend_state_words(series->state)->shade),
                   trend_series_anchor(page, series->name));
-    trend_add_badge(page, series->state);
-    markup_printf(&page->out, " %s</h3>\n<div class=\"split even\">",
-                  series_figure_text(series->name, &page->arena));
-    buffer_printf(&page->out, "%s<div>", svg);
+    trend_add_series_badges(page, series);
+    markup_printf(&page->out, " %s <small>on <bdi>%s</bdi></small></h3>\n",
+                  series_figure_text(series->name, &page->arena), series->name->key.device);
+    add_other_devices(page, series);
+    buffer_printf(&page->out, "<div class=\"split even\">%s<div>", svg);
     add_series_facts(page, series);
     if (series->level_count > 1)
         add_series_changes(page, series);
     buffer_add_text(&page->out, "</div></div></section>\n");
 }
 
-const char *trend_add_cell_page(struct trend_page *page, const struct scene_row *row, size_t index)
+const char *trend_add_cell_page(struct trend_page *page, const struct trend_cell *cell)
 {
-    const struct trend_cell *cell = row->cells[index];
-    begin(page, scene_key_text(cell->key, &page->arena),
-          verdict_name(trend_state_words(cell->worst->state)->shade));
-    trend_add_badge(page, cell->worst->state);
-    markup_printf(&page->out, " <bdi>%s</bdi> on <bdi>%s</bdi></h1>\n", cell->key.scene,
-                  cell->key.device);
-    trend_add_other_devices(page, row, index);
-    buffer_add_text(&page->out, "</header>\n");
+    trend_begin_page(page, scene_key_text(cell->key, &page->arena),
+                     verdict_name(trend_state_words(cell->worst->state)->shade));
+    trend_add_series_badges(page, cell->worst);
+    markup_printf(&page->out, " <a href=\"%s\"><bdi>%s</bdi></a> on <bdi>%s</bdi></h1></header>\n",
+                  trend_scene_file(page, cell->key.scene), cell->key.scene, cell->key.device);
     add_charts_by_state(page, cell->series, cell->count, add_series);
     trend_add_legend(page);
     return trend_cell_file(page, cell->key);

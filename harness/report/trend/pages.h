@@ -10,6 +10,6 @@ const char *trend_add_front(struct trend_page *page);
 const char *trend_add_ranges_page(struct trend_page *page);
 const char *trend_add_overview_page(struct trend_page *page);
 const char *trend_add_range_page(struct trend_page *page, const struct trend_range *range);
-const char *trend_add_cell_page(struct trend_page *page, const struct scene_row *row, size_t index);
+const char *trend_add_cell_page(struct trend_page *page, const struct trend_cell *cell);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "report/outline.h"
 #include "report/repository.h"
+#include "report/trend/highlights.h"
 #include "text/date.h"
 
 void trend_add_badge(struct trend_page *page, enum trend_state state)
@@ -10,6 +11,30 @@ void trend_add_badge(struct trend_page *page, enum trend_state state)
     const struct state_words *words = trend_state_words(state);
     markup_printf(&page->out, "<b class=\"badge %s\">%s&nbsp;%s</b>", verdict_name(words->shade),
                   words->sign, words->label);
+}
+
+void trend_add_series_badges(struct trend_page *page, const struct trend_series *series)
+{
+    trend_add_badge(page, series->state);
+    if (series->is_missing && series->state != TREND_MISSING) {
+        buffer_add_char(&page->out, ' ');
+        trend_add_badge(page, TREND_MISSING);
+    }
+}
+
+void trend_add_note(struct trend_page *page, const char *text)
+{
+    if (*text)
+        markup_printf(&page->out, " <small>%s</small>", text);
+}
+
+void trend_begin_page(struct trend_page *page, const char *heading, const char *class_name)
+{
+    const char *title = trend_title(page->trend);
+    html_begin(&page->out, arena_printf(&page->arena, "%s: %s", title, heading), "../");
+    markup_printf(&page->out,
+                  "<nav><a href=\"%s\">← <bdi>%s</bdi></a></nav>\n<header class=\"banner %s\"><h1>",
+                  trend_front_file(page), title, class_name);
 }
 
 static void add_code(struct trend_page *page, const char *text, const char *url)
@@ -76,8 +101,9 @@ void trend_add_range_title(struct trend_page *page, const struct trend_range *ra
                   date_format_day(range->first_after->date).text,
                   range_scope_text(range, &page->arena), range_size_text(range, &page->arena));
     const char *status = range_status_text(range, &page->arena);
-    if (*status)
-        markup_printf(&page->out, " <small>%s</small>", status);
+    const char *age = range_age_text(page->trend, range, &page->arena);
+    trend_add_note(page,
+                   arena_printf(&page->arena, "%s%s%s", age, *age && *status ? "; " : "", status));
 }
 
 void trend_add_range_bounds(struct trend_page *page, const struct trend_range *range)
@@ -89,6 +115,14 @@ void trend_add_range_bounds(struct trend_page *page, const struct trend_range *r
                   date_format_day(range->first_after->date).text);
     html_build_link(&page->out, range->first_after->url);
     buffer_add_text(&page->out, "</p>\n");
+}
+
+void trend_add_bisect_command(struct trend_page *page, const struct trend_range *range)
+{
+    const char *command = range_bisect_command(page->trend, range, &page->arena);
+    if (command)
+        markup_printf(&page->out, "<small>" TREND_BISECT_INTRODUCTION "</small><pre>%s</pre>\n",
+                      command);
 }
 
 void trend_add_step(struct trend_page *page, const struct trend_change *change)
@@ -115,15 +149,12 @@ void trend_add_blame(struct trend_page *page, const struct trend_change *change)
 
 static void add_change_row(struct trend_page *page, const struct trend_change *change)
 {
-    const struct trend_range *range = change->range;
     buffer_add_text(&page->out, "<tr><td>");
     trend_add_series_name(page, change->series);
-    const char *note = change_note_text(change, &page->arena);
-    if (*note)
-        markup_printf(&page->out, " <small>%s</small>", note);
-    if (!text_equal(change->last_before->commit, range->last_before->commit) ||
-        !text_equal(change->first_after->commit, range->first_after->commit)) {
-        buffer_add_text(&page->out, " <small>(after missed runs: ");
+    trend_add_note(page, change_note_text(change, &page->arena));
+    trend_add_note(page, series_missing_text(change->series, &page->arena));
+    if (change->is_wider) {
+        buffer_add_text(&page->out, " <small>(its own range: ");
         trend_add_commits(page, change->last_before, change->first_after);
         buffer_add_text(&page->out, ")</small>");
     }
@@ -170,34 +201,44 @@ void trend_add_ranges_table(struct trend_page *page)
     buffer_add_text(&page->out, "</div>\n");
 }
 
-static void add_closest_row(struct trend_page *page, const struct trend_series *series)
+void trend_add_room(struct trend_page *page, const struct trend_series *series)
 {
-    const struct series_name *name = series->name;
+    markup_printf(&page->out, "<td align=\"right\">%s</td>",
+                  quantity_format(series->newest.value, series->name->unit).text);
+    if (!series->used.present) {
+        buffer_add_text(&page->out, "<td></td><td></td>");
+        return;
+    }
     bool past = series->used.value > 1;
-    buffer_add_text(&page->out, "<tr><td>");
-    trend_add_series_name(page, series);
-    if (series->main_change)
-        markup_printf(&page->out, " <small>%s on %s</small>",
-                      change_size_text(series->main_change, &page->arena),
-                      date_format_day(series->main_change->first_after->date).text);
-    if (series->is_late)
-        markup_printf(&page->out, " <small>(last measured on %s)</small>",
-                      date_format_day(series->newest.run->date).text);
     markup_printf(&page->out,
-                  "</td><td align=\"right\">%s</td><td align=\"right\">%s</td>"
-                  "<td align=\"right\" class=\"%s\"><b>%s%s</b></td><td class=\"gauge\">",
-                  quantity_format(series->newest.value, name->unit).text,
+                  "<td align=\"right\">%s</td><td align=\"right\" class=\"%s\"><b>%s%s</b></td>",
                   series_limit_text(series, &page->arena), past ? "worse" : "", past ? "✗ " : "",
                   series_room_text(series, &page->arena));
-    html_gauge(&page->out, series->used.value, past ? VERDICT_FAIL : VERDICT_PASS);
+}
+
+static void add_closest_row(struct trend_page *page, struct close_scene scene)
+{
+    const struct trend_series *series = scene.closest;
+    buffer_add_text(&page->out, "<tr><td>");
+    trend_add_series_name(page, series);
+    trend_add_note(page, series_movement_text(series, &page->arena));
+    if (scene.also_tight)
+        markup_printf(&page->out, "<br><small><a href=\"%s#%s\">%s</a></small>",
+                      trend_link(page, trend_scene_file(page, series->name->key.scene)),
+                      trend_series_anchor(page, series->name),
+                      also_tight_text(scene, &page->arena));
+    buffer_add_text(&page->out, "</td>");
+    trend_add_room(page, series);
+    buffer_add_text(&page->out, "<td class=\"gauge\">");
+    html_gauge(&page->out, series->used.value,
+               series->used.value > 1 ? VERDICT_FAIL : VERDICT_PASS);
     buffer_add_text(&page->out, "</td></tr>\n");
 }
 
-void trend_add_closest(struct trend_page *page, size_t most)
+static void add_closest(struct trend_page *page, const struct close_scene *rows, size_t count)
 {
-    const struct trend *trend = page->trend;
     buffer_add_text(&page->out, "<h2 id=\"limits\">Closest to their limits</h2>\n");
-    if (!trend->closest_count) {
+    if (!count) {
         buffer_add_text(&page->out, "<p class=\"faint\">The history holds no limits. Runs record "
                                     "theirs, and <code>--budget</code> takes a file's.</p>\n");
         return;
@@ -205,12 +246,39 @@ void trend_add_closest(struct trend_page *page, size_t most)
     buffer_add_text(&page->out, "<div class=\"rows\">");
     html_table_begin(&page->out,
                      HTML_HEADINGS("Scene · device · metric", ">Newest", ">Limit", ">Room", ""));
-    for (size_t i = 0; i < trend->closest_count && i < most; i++)
-        add_closest_row(page, trend->closest[i]);
+    for (size_t i = 0; i < count; i++)
+        add_closest_row(page, rows[i]);
     html_table_end(&page->out);
     buffer_add_text(&page->out, "</div>\n");
-    if (trend->in_state[TREND_OVER] > most)
-        markup_printf(&page->out, "<p><a href=\"%s#limits\">All %zu past their limits</a></p>\n",
-                      trend_link(page, trend_file(page, TREND_OVERVIEW_STEM)),
-                      trend->in_state[TREND_OVER]);
+}
+
+/* Every tight series, and some more. */
+static size_t longer_list_count(const struct trend *trend)
+{
+    size_t count = 100;
+    for (size_t i = 0; i < trend->closest_count; i++)
+        count += trend_series_is_tight(trend->closest[i]);
+    return count < trend->closest_count ? count : trend->closest_count;
+}
+
+void trend_add_closest_scenes(struct trend_page *page, size_t most)
+{
+    size_t count = 0;
+    size_t longer = longer_list_count(page->trend);
+    const struct close_scene *rows = trend_closest_scenes(page->trend, most, &count, &page->arena);
+    add_closest(page, rows, count);
+    if (count < longer)
+        markup_printf(&page->out,
+                      "<p class=\"faint\">Each scene has one row here. "
+                      "<a href=\"%s#limits\">The %zu closest series</a></p>\n",
+                      trend_link(page, trend_file(page, TREND_OVERVIEW_STEM)), longer);
+}
+
+void trend_add_closest_series(struct trend_page *page)
+{
+    size_t count = longer_list_count(page->trend);
+    struct close_scene *rows = arena_calloc(&page->arena, count, sizeof *rows);
+    for (size_t i = 0; i < count; i++)
+        rows[i].closest = page->trend->closest[i];
+    add_closest(page, rows, count);
 }

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "report/trend/pages.h"
 #include "report/trend/parts.h"
+#include "report/trend/scene_page.h"
 
 struct site {
     const char *pages;
@@ -38,7 +39,7 @@ static void queue_drop(struct series_queue *queue, size_t count)
     *queue = (struct series_queue){&queue->items[count], queue->count - count};
 }
 
-static bool write_cells(struct site *site, struct trend_page *page, struct arena *arena)
+static bool write_scenes(struct site *site, struct trend_page *page, struct arena *arena)
 {
     size_t count = 0;
     const struct scene_row *rows = trend_scene_rows(page->trend, &count, arena);
@@ -48,9 +49,11 @@ static bool write_cells(struct site *site, struct trend_page *page, struct arena
             for (size_t k = 0; k < rows[i].cells[j]->count; k++)
                 queue_add(&page->upcoming, &rows[i].cells[j]->series[k], arena);
     for (size_t i = 0; i < count; i++) {
+        if (!save(site, page, trend_add_scene_page(page, &rows[i])))
+            return false;
         for (size_t j = 0; j < rows[i].count; j++) {
             queue_drop(&page->upcoming, rows[i].cells[j]->count);
-            if (!save(site, page, trend_add_cell_page(page, &rows[i], j)))
+            if (!save(site, page, trend_add_cell_page(page, rows[i].cells[j])))
                 return false;
         }
     }
@@ -81,7 +84,7 @@ static bool write_title(struct site *site, const struct trend *trend, bool is_so
 {
     struct arena arena = {0};
     struct trend_page page = {.trend = trend, .is_sole = is_sole};
-    bool ok = write_cells(site, &page, &arena) && write_ranges(site, &page, &arena) &&
+    bool ok = write_scenes(site, &page, &arena) && write_ranges(site, &page, &arena) &&
               save(site, &page, trend_add_ranges_page(&page)) &&
               save(site, &page, trend_add_overview_page(&page));
     page.is_index = is_sole;
@@ -102,9 +105,10 @@ static bool write_list_of_titles(const struct trends *trends, const char *folder
         markup_printf(&page.out, "<div class=\"card %s\"><h3>",
                       verdict_name(trend_state_words(state)->shade));
         trend_add_badge(&page, state);
-        markup_printf(&page.out, " <a href=\"%s\"><bdi>%s</bdi></a>: %s</h3><p>Newest run: ",
+        markup_printf(&page.out,
+                      " <a href=\"%s\"><bdi>%s</bdi></a>: %s</h3><p>In all: %s. Newest run: ",
                       trend_link(&page, trend_front_file(&page)), trend_title(page.trend),
-                      trend_headline(page.trend, &page.arena));
+                      trend_news(page.trend, &page.arena), trend_headline(page.trend, &page.arena));
         trend_add_run(&page, trend_newest_run(page.trend));
         buffer_add_text(&page.out, "</p></div>\n");
     }

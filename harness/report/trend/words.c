@@ -6,6 +6,7 @@
 #include "report/outline.h"
 #include "report/wording.h"
 #include "text/date.h"
+#include "verdict/bisect_command.h"
 
 const struct state_words *trend_state_words(enum trend_state state)
 {
@@ -55,40 +56,41 @@ const char *trend_headline(const struct trend *trend, struct arena *arena)
     return text_list_join(parts, ", ", arena);
 }
 
-/* A range of three weeks ago must be twice as heavy as last night's to come before it. */
-static double prominence(const struct trend *trend, const struct trend_range *range)
+const char *trend_news(const struct trend *trend, struct arena *arena)
 {
-    double weeks =
-        (double)(trend_newest_run(trend)->date - range->first_after->date) / (7 * SECONDS_PER_DAY);
-    return (range->standing_weight + range->weight / 10) / sqrt(1 + weeks);
-}
-
-/* The first pick is the newest range, and half of the picks are kept for recent ones. */
-static bool outranks(const struct trend *trend, const struct trend_range *range,
-                     const struct trend_range *newer, size_t pick, size_t picks)
-{
-    if (pick == 0 || (2 * pick < picks && trend_is_recent(trend, newer->first_after) &&
-                      !trend_is_recent(trend, range->first_after)))
-        return false;
-    return prominence(trend, range) > prominence(trend, newer);
-}
-
-const bool *trend_highlights(const struct trend *trend, bool worse, size_t most,
-                             struct arena *arena)
-{
-    bool *chosen = arena_calloc(arena, trend->range_count, sizeof *chosen);
-    for (size_t pick = 0; pick < most; pick++) {
-        const struct trend_range *best = NULL;
-        for (size_t i = 0; i < trend->range_count; i++) {
-            const struct trend_range *range = &trend->ranges[i];
-            if (!chosen[i] && range->worse == worse &&
-                (!best || outranks(trend, range, best, pick, most)))
-                best = range;
-        }
-        if (best)
-            chosen[best - trend->ranges] = true;
+    enum { WORSE, OVER, SUSPECT, BETTER, MAYBE_BETTER, KINDS };
+    static const char *const verbs[KINDS] = {"got worse", "went past a limit", "may have got worse",
+                                             "got better", "may have got better"};
+    size_t counts[KINDS] = {0};
+    size_t missing = 0;
+    size_t judged = 0;
+    for (const struct trend_series *series = trend->series;
+         series < trend->series + trend->series_count; series++) {
+        const struct trend_change *last =
+            series->level_count > 1 ? &series->changes[series->level_count - 2] : NULL;
+        if (last && last->is_newest && last->worse)
+            counts[last->confirmed ? WORSE : SUSPECT]++;
+        else if (last && last->is_newest)
+            counts[last->confirmed ? BETTER : MAYBE_BETTER]++;
+        counts[OVER] += series->went_over;
+        missing += series->is_missing;
+        judged += series->state != TREND_RETIRED && series->runs > GATE_LEAST_RUNS;
     }
-    return chosen;
+    struct text_list parts = {0};
+    for (size_t kind = 0; kind < KINDS; kind++)
+        if (counts[kind])
+            text_list_addf(&parts, arena, "%zu%s %s", counts[kind], parts.count ? "" : " series",
+                           verbs[kind]);
+    if (!parts.count && !judged)
+        return "too few runs to tell a change";
+    if (!parts.count && !missing)
+        return "nothing changed in the newest runs";
+    if (!parts.count)
+        return arena_printf(arena, "nothing changed in the newest runs, but they lack %zu series",
+                            missing);
+    if (missing)
+        text_list_addf(&parts, arena, "%zu %s missing", missing, missing == 1 ? "is" : "are");
+    return arena_printf(arena, "in the newest runs, %s", text_list_join(parts, ", ", arena));
 }
 
 const char *counted_text(size_t count, const char *noun, struct arena *arena)
@@ -179,8 +181,10 @@ const char *range_status_text(const struct trend_range *range, struct arena *are
 {
     size_t undone = 0;
     size_t accepted = 0;
+    size_t missing = 0;
     for (size_t i = 0; i < range->count; i++) {
         undone += range->changes[i]->undone;
+        missing += range->changes[i]->series->is_missing;
         accepted += range->changes[i]->acceptance != NULL;
     }
     if (!range->confirmed)
@@ -189,11 +193,44 @@ const char *range_status_text(const struct trend_range *range, struct arena *are
         return "undone since";
     if (accepted == range->count)
         return "accepted";
+    if (range->standing == range->count && missing)
+        return missing == range->count ? "now missing"
+                                       : arena_printf(arena, "%zu now missing", missing);
     if (range->standing == range->count)
         return "";
     return range->standing ? arena_printf(arena, "%zu of %zu still stand%s", range->standing,
                                           range->count, range->standing == 1 ? "s" : "")
                            : "none still stands";
+}
+
+const char *range_age_text(const struct trend *trend, const struct trend_range *range,
+                           struct arena *arena)
+{
+    int64_t days = trend_newest_run(trend)->date / SECONDS_PER_DAY -
+                   range->first_after->date / SECONDS_PER_DAY;
+    if (days <= 0 || range->changes[0]->is_newest)
+        return "";
+    return arena_printf(arena, "%s before the newest run",
+                        counted_text((size_t)days, "day", arena));
+}
+
+const char *range_bisect_command(const struct trend *trend, const struct trend_range *range,
+                                 struct arena *arena)
+{
+    const struct trend_change *change = range->changes[0];
+    const struct series_name *name = change->series->name;
+    const struct own_metrics *own = trend->budget ? &trend->budget->metrics : NULL;
+    struct metric_key key;
+    struct error unknown;
+    /* An imported metric may be one that gfxbudget cannot measure. */
+    if (!range->worse || !range->confirmed || !range->standing || !*change->last_before->commit ||
+        !*change->first_after->commit || !metric_key_parse(name->metric, own, &key, &unknown))
+        return NULL;
+    struct commit_range commits = {.last_good = change->last_before->commit,
+                                   .first_bad = change->first_after->commit};
+    struct judge_request request = {.budget = trend->budget,
+                                    .device_sources = trend->device_sources};
+    return bisect_command_text(&commits, name->key, name->metric, &request, arena);
 }
 
 const char *change_note_text(const struct trend_change *change, struct arena *arena)
@@ -223,11 +260,33 @@ const char *series_text(const struct trend_series *series, struct arena *arena)
                         scene_key_text(name->key, arena));
 }
 
+const char *series_missing_text(const struct trend_series *series, struct arena *arena)
+{
+    if (!series->is_missing)
+        return "";
+    return arena_printf(arena, "missing, last on %s",
+                        date_format_day(series->newest.run->date).text);
+}
+
 const char *series_drift_text(const struct trend_series *series, struct arena *arena)
 {
     struct trend_change drift = {.before = series->now.began_at, .after = series->now.level};
     return arena_printf(arena, "%s since %s", change_size_text(&drift, arena),
                         date_format_day(series->drifts_since->date).text);
+}
+
+const char *series_movement_text(const struct trend_series *series, struct arena *arena)
+{
+    struct text_list parts = {0};
+    if (series->main_change)
+        text_list_addf(&parts, arena, "%s%s on %s", change_size_text(series->main_change, arena),
+                       series->main_change->confirmed ? "" : "?",
+                       date_format_day(series->main_change->first_after->date).text);
+    else if (series->drifts_since)
+        text_list_add(&parts, arena, series_drift_text(series, arena));
+    if (series->is_missing)
+        text_list_add(&parts, arena, series_missing_text(series, arena));
+    return text_list_join(parts, "; ", arena);
 }
 
 const char *series_limit_text(const struct trend_series *series, struct arena *arena)

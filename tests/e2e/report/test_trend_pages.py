@@ -131,21 +131,40 @@ def test_the_front_page_is_bounded_and_the_rest_is_a_click_away(history):
     assert sum(map(len, charts)) == 210
 
 
-def test_a_scenes_page_links_to_a_few_devices_however_many_there_are(history):
-    def links(device: int) -> list[str]:
+def test_moving_between_devices_keeps_the_metric(history):
+    def links(device: int, metric: str) -> list[str]:
         page = f"trend-pages/scene.forest.d{device}.trend.html"
-        return re.findall(r'<a href="([^"]*)"', others.search((folder / page).read_text())[0])
+        (section,) = trend.part(f'id="{metric}">.*?</nav>', page)
+        return [link["href"] for link in section.find("a")]
 
-    others = re.compile("On other devices.*?</p>")
-    for count, near in ((3, {0: [1, 2], 2: [0, 1]}), (9, {0: [1, 2, 3, 4], 5: [3, 4, 6, 7]})):
-        for number in range(count):
-            history.add([1], device=f"d{number}")
-        folder = history.trend().folder
-        rest = ["overview.trend.html#scene.forest"] * (count == 9)
-        for device, numbers in near.items():
-            assert links(device) == [f"scene.forest.d{n}.trend.html" for n in numbers] + rest
-    assert links(8)[:4] == [f"scene.forest.d{n}.trend.html" for n in (4, 5, 6, 7)]
-    assert 'id="scene.forest"' in (folder / "trend-pages/overview.trend.html").read_text()
+    for number in range(9):
+        history.add([1], device=f"d{number}")
+        history.add([1] * (number != 4), device=f"d{number}", metric="fps")
+    trend = history.trend()
+    for device, metric, beside in ((0, "fps", [1]), (5, "overdraw", [4, 6]), (5, "fps", [3, 6])):
+        pages = [*(f"scene.forest.d{number}" for number in beside), "compare.forest"]
+        assert links(device, metric) == [f"{page}.trend.html#{metric}" for page in pages]
+
+
+def test_a_scenes_page_compares_its_devices_on_each_metric(history):
+    for device, level in (("a", 1), ("b", 4), ("c", 2)):
+        history.add([level] * 9, device=device, budget_max=3)
+        history.add([60] * 9, device=device, metric="fps")
+    trend = history.add([9] * 9, scene="cave", device="d").trend()
+    page = "trend-pages/compare.forest.trend.html"
+    assert page in [link["href"] for link in trend.section("overview").find("a")]
+    overdraw, fps = trend.part("<section.*?</section>", page)
+    assert [row.text for row in trend.part("<tr><td>.*?</tr>", page)[:3]] == [
+        "✗\xa0past limit b4max 3✗ 33% over",
+        "✓\xa0steady c2max 333% left",
+        "✓\xa0steady a1max 367% left",
+    ]
+    bars = [bar["width"] for bar in overdraw.find("rect") if bar["width"].endswith("%")]
+    assert bars == ["100.0%", "50.0%", "25.0%"]
+    assert {link["href"] for link in fps.find("a")} == {
+        f"scene.forest.{device}.trend.html#fps" for device in "abc"
+    }
+    assert len(trend.part('class="series"', page)) == 6
 
 
 GITHUB = {"GITHUB_SERVER_URL": "https://github.com", "GITHUB_REPOSITORY": "studio/sky"}

@@ -65,8 +65,8 @@ def test_changes_of_one_commit_range_stand_together(history):
     assert "c030..c031" in later
     assert "overdraw in forest on 3 devices" in together
     assert "In c029..c030" in together
-    assert together.count("after missed runs") == 1
-    assert "after missed runs: c028..c032" in together
+    assert together.count("its own range") == 1
+    assert "its own range: c028..c032" in together
 
 
 def test_a_long_outage_is_not_blamed_on_a_commit_within_it(history):
@@ -214,7 +214,7 @@ def test_titles_branches_and_dates_stay_apart(history):
         ("Sea", "main"),
         ("Sky", "main"),
     ]
-    assert "Sky: 1 of 1 series worse" in both.part("<main>.*</main>")[0].text
+    assert "1 of 1 series worse" in both.part(">Sky<.*?</div>")[0].text
     assert [s["runs"] for s in history.trend("--branch", "spike").json["series"]] == [60]
     late = history.trend("--title", "Sky", "--since", date_of(32))
     assert (late.json["changes"], late.json["series"][0]["runs"]) == ([], 13)

@@ -1,5 +1,7 @@
 """`trend` and `tune` on generated records of the host target."""
 
+import re
+
 import pytest
 import yaml
 
@@ -43,7 +45,8 @@ def test_a_change_names_its_passes_and_only_budgeted_ones_are_series(history):
         document = Document(page.read_text())
         assert "75% of the change: a new pass '1024x1024 depth' adds 75 draws" in document.text
         assert f"draw_calls in the pass '{LABEL}'" in document.text and not document.find("img")
-        assert "attachment_bytes_per_frame" not in document.text.replace("_per_frame (a model)", "")
+        prose = re.sub("gfxbudget bisect .*", "", document.text)
+        assert "attachment_bytes_per_frame" not in prose.replace("_per_frame (a model)", "")
     ids = {section["id"] for section in Document(scene.read_text()).find("section")}
     links = {link["href"].partition("#") for link in document.find("a")}
     assert len(ids) == 3 and {anchor for file, _, anchor in links if file and anchor} == ids
