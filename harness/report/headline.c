@@ -1,6 +1,7 @@
 #include "report/headline.h"
 
 #include "base/text.h"
+#include "report/groups.h"
 
 struct coverage {
     size_t series;                  /* budgeted or watched, and measured */
@@ -44,27 +45,49 @@ size_t result_uncompared(const struct result *result)
     return result->against_history ? coverage.series - coverage.compared : 0;
 }
 
-static size_t count_scenes(const struct result *result, enum verdict verdict)
+/* Some of a run's results. A scene is one scene, however many devices it is on. */
+struct extent {
+    struct text_list scenes;
+    struct text_list devices;
+};
+
+struct extents {
+    struct extent all, quarantined, broken_by_game;
+    struct extent by_verdict[VERDICT_FAIL + 1];
+};
+
+static void extend(struct extent *extent, const struct scene_result *scene, struct arena *arena)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < result->scene_count; i++)
-        count += !result->scenes[i].quarantine && result->scenes[i].verdict == verdict;
-    return count;
+    text_list_add_once(&extent->scenes, arena, scene->key.scene);
+    text_list_add_once(&extent->devices, arena, scene->key.device);
 }
 
-static size_t count_broken_by_game(const struct result *result)
+static struct extents extents_of(const struct result *result, struct arena *arena)
 {
-    size_t count = 0;
+    struct extents extents = {0};
     for (size_t i = 0; i < result->scene_count; i++) {
+        const struct scene_result *scene = &result->scenes[i];
+        extend(&extents.all, scene, arena);
+        extend(scene->quarantine ? &extents.quarantined : &extents.by_verdict[scene->verdict],
+               scene, arena);
         enum cause cause = CAUSE_CAPTURE;
-        count += !result->scenes[i].quarantine && scene_find_cause(&result->scenes[i], &cause) &&
-                 cause == CAUSE_GAME;
+        if (!scene->quarantine && scene_find_cause(scene, &cause) && cause == CAUSE_GAME)
+            extend(&extents.broken_by_game, scene, arena);
     }
-    return count;
+    return extents;
+}
+
+/* "2" in a run on one device, and otherwise "2 scenes on 3 devices". */
+static const char *extent_text(struct extent part, struct extent all, struct arena *arena)
+{
+    if (all.devices.count == 1)
+        return arena_printf(arena, "%zu", part.scenes.count);
+    return arena_printf(arena, "%s on %s", count_of((double)part.scenes.count, "scene", arena),
+                        device_list_text(part.devices, arena));
 }
 
 static const char *outcome_text(const struct result *result, const struct coverage *coverage,
-                                struct arena *arena)
+                                const struct extents *extents, struct arena *arena)
 {
     static const char *const outcomes[] = {
         [VERDICT_SKIPPED] = "had nothing to check",
@@ -74,7 +97,7 @@ static const char *outcome_text(const struct result *result, const struct covera
         [VERDICT_FAIL] = "failed",
     };
     enum verdict verdict = result->verdict;
-    if (!count_scenes(result, verdict)) {
+    if (!extents->by_verdict[verdict].scenes.count) {
         if (result->errors.count)
             return "the run is incomplete";
         if (!result->scene_count)
@@ -84,9 +107,13 @@ static const char *outcome_text(const struct result *result, const struct covera
         /* The warning is that of a quarantined scene. */
         verdict = VERDICT_PASS;
     }
-    return arena_printf(arena, "%zu of %zu scene%s %s", count_scenes(result, verdict),
-                        result->scene_count, result->scene_count == 1 ? "" : "s",
-                        outcomes[verdict]);
+    struct extent part = extents->by_verdict[verdict];
+    const char *text = arena_printf(arena, "%zu of %s %s", part.scenes.count,
+                                    count_of((double)extents->all.scenes.count, "scene", arena),
+                                    outcomes[verdict]);
+    return extents->all.devices.count > 1
+               ? arena_printf(arena, "%s on %s", text, device_list_text(part.devices, arena))
+               : text;
 }
 
 /* Where all is new, the outcome says it. */
@@ -106,21 +133,27 @@ static void add_origins(struct text_list *parts, const struct coverage *coverage
     text_list_add(parts, arena, text_list_join(tally, ", ", arena));
 }
 
-const char *result_headline(const struct result *result, struct arena *arena)
+struct text_list result_headline_parts(const struct result *result, struct arena *arena)
 {
     struct coverage coverage = coverage_of(result);
+    struct extents extents = extents_of(result, arena);
     struct text_list parts = {0};
-    text_list_add(&parts, arena, outcome_text(result, &coverage, arena));
+    text_list_add(&parts, arena, outcome_text(result, &coverage, &extents, arena));
+    struct extent unmeasured = extents.by_verdict[VERDICT_ERROR];
+    if (result->verdict == VERDICT_FAIL && unmeasured.scenes.count)
+        text_list_addf(&parts, arena, "%s not measured",
+                       extent_text(unmeasured, extents.all, arena));
     add_origins(&parts, &coverage, arena);
     if (coverage.quarantined < result->scene_count) {
         if (coverage.quarantined)
-            text_list_addf(&parts, arena, "%zu quarantined", coverage.quarantined);
+            text_list_addf(&parts, arena, "%s quarantined",
+                           extent_text(extents.quarantined, extents.all, arena));
         if (!coverage.counted && result->verdict <= VERDICT_WARN)
             text_list_add(&parts, arena, "nothing counted, as no figure had a limit or a baseline");
     }
-    size_t broken = count_broken_by_game(result);
-    if (broken)
-        text_list_addf(&parts, arena, "the game is at fault in %zu", broken);
+    if (extents.broken_by_game.scenes.count)
+        text_list_addf(&parts, arena, "the game is at fault in %s",
+                       extent_text(extents.broken_by_game, extents.all, arena));
     if (result_uncompared(result))
         text_list_addf(&parts, arena, "%zu of %zu series not compared with the history",
                        result_uncompared(result), coverage.series);
@@ -129,5 +162,10 @@ const char *result_headline(const struct result *result, struct arena *arena)
                        coverage.accepted == 1 ? "" : "s");
     for (size_t i = 0; i < result->caveats.count; i++)
         text_list_add(&parts, arena, result->caveats.items[i]);
-    return text_list_join(parts, "; ", arena);
+    return parts;
+}
+
+const char *result_headline(const struct result *result, struct arena *arena)
+{
+    return text_list_join(result_headline_parts(result, arena), "; ", arena);
 }

@@ -89,13 +89,14 @@ static void order_scenes(struct outline *outline)
 
 /* The result in a few words */
 
+/* Of checks alone: the headline counts the scenes that were not measured. */
 static const char *make_tally(const struct result *result, struct arena *arena)
 {
-    size_t counts[VERDICT_FAIL + 1] = {[VERDICT_ERROR] = result->errors.count};
+    size_t counts[VERDICT_FAIL + 1] = {0};
     size_t quarantined = 0;
     for (size_t i = 0; i < result->scene_count; i++) {
         const struct scene_result *scene = &result->scenes[i];
-        for (size_t j = 0; j < scene->check_count; j++)
+        for (size_t j = 0; j < scene->check_count && !scene->error; j++)
             ++*(scene->quarantine ? &quarantined : &counts[scene->checks[j].verdict]);
     }
     const char *tally = "";
@@ -139,6 +140,21 @@ const char *fixed_text(const struct finding *finding, struct arena *arena)
                         check_value_text(finding->check, arena), finding->check->origin.text);
 }
 
+struct finding_group outline_problems(const struct outline *outline)
+{
+    return (struct finding_group){outline->findings, outline->problem_count};
+}
+
+struct text_list outline_hidden_errors(const struct outline *outline)
+{
+    struct text_list lines = {0};
+    for (size_t i = 0; i < outline->unmeasured_count; i++)
+        if (outline->result->verdict == VERDICT_FAIL)
+            text_list_addf(&lines, outline->arena, "%s: %s", outline->unmeasured[i].place,
+                           outline->unmeasured[i].why);
+    return lines;
+}
+
 void outline_make(struct outline *outline, const struct result *result, struct arena *arena)
 {
     *outline = (struct outline){
@@ -151,6 +167,8 @@ void outline_make(struct outline *outline, const struct result *result, struct a
     };
     order_findings(outline);
     order_scenes(outline);
+    outline->unmeasured =
+        problems_unmeasured(outline_problems(outline), arena, &outline->unmeasured_count);
     for (size_t i = 0; i < outline->finding_count; i++) {
         const struct finding *finding = &outline->findings[i];
         list_uncounted(outline, finding);

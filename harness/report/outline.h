@@ -1,7 +1,7 @@
 #ifndef GFXBUDGET_REPORT_OUTLINE_H
 #define GFXBUDGET_REPORT_OUTLINE_H
 
-#include "report/wording.h"
+#include "report/groups.h"
 
 /* The order in which every report gives a result, and the result in a few words. */
 
@@ -17,6 +17,8 @@ struct outline {
     size_t problem_scene_count; /* likewise for the scenes */
     struct finding *fixed;      /* the checks that pass and did not before */
     size_t fixed_count;
+    struct unmeasured *unmeasured; /* the errors among the problems, in brief */
+    size_t unmeasured_count;
     const char *accept_command; /* NULL unless it has a failure to accept */
     const char *tally;          /* "2 failed, 1 warning, 14 passed" */
     const char *headline;       /* "1 of 6 scenes failed" */
@@ -25,6 +27,9 @@ struct outline {
 };
 
 void outline_make(struct outline *outline, const struct result *result, struct arena *arena);
+struct finding_group outline_problems(const struct outline *outline);
+/* A line for each of `unmeasured`, where failures come before them and could hide them. */
+struct text_list outline_hidden_errors(const struct outline *outline);
 /* "overdraw in forest on r15 (now 2.1) is fixed: it was failing on main since ..." */
 const char *fixed_text(const struct finding *finding, struct arena *arena);
 /* The scene's own findings, worst first. */

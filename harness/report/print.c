@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "report/leads.h"
 #include "report/outline.h"
+#include "report/overrun.h"
 #include "report/passes.h"
 
 /* Past these sizes the output turns to summaries, and the report files hold the rest. */
@@ -193,6 +194,11 @@ static void print_messages(struct printer *printer, const struct scene_result *s
         if (verdict_is_problem(check->verdict) || shows_skip || finding_origin(&findings[i]))
             terminal_line(printer->out, verdict_tones[check->verdict], 2, "%s %s",
                           verdict_label(check->verdict), finding_message(&findings[i]));
+        const char *when = check->kind == CHECK_BUDGET && verdict_is_problem(check->verdict)
+                               ? overrun_text(&findings[i], &printer->arena)
+                               : NULL;
+        if (when)
+            terminal_line(printer->out, TONE_PLAIN, 4, "It is %s.", when);
         report_print_blame(printer->out, 4, &check->blame, &printer->arena);
         const char *advice = check_advice(check, &scene->diagnosis);
         if (all && advice && first_mention(printer, advice))
@@ -254,16 +260,36 @@ static void print_scene_details(struct printer *printer, const struct scene_resu
     print_notes(printer, &scene->measurement);
 }
 
+/* A scene that needs the same fix on several devices is explained on the worst of them. */
+static bool repeats_advice(struct printer *printer, const struct scene_result *scene)
+{
+    const struct diagnosis *diagnosis = &scene->diagnosis;
+    return verdict_is_problem(scene->verdict) && diagnosis->fix_count &&
+           !first_mention(printer, arena_printf(&printer->arena, "%s\n%s\n%s", scene->key.scene,
+                                                scene_remark(scene), diagnosis->fixes->title));
+}
+
+static void print_scenes(struct printer *printer, const struct outline *outline)
+{
+    size_t count = outline->result->scene_count;
+    size_t explained = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct scene_result *scene = outline->scenes[i];
+        if (count > EXPLAINED_SCENES && !verdict_is_problem(scene->verdict))
+            continue;
+        bool explains = explained < EXPLAINED_SCENES && !repeats_advice(printer, scene);
+        explained += explains;
+        print_scene_details(printer, scene, explains);
+    }
+}
+
 void report_print_checks(const struct result *result, FILE *out)
 {
     struct printer printer = {.out = out, .repo_url = result->identity.repo_url};
     struct outline outline;
     outline_make(&outline, result, &printer.arena);
     print_table(&outline, out);
-    for (size_t i = 0; i < result->scene_count; i++)
-        if (result->scene_count <= EXPLAINED_SCENES ||
-            verdict_is_problem(outline.scenes[i]->verdict))
-            print_scene_details(&printer, outline.scenes[i], i < EXPLAINED_SCENES);
+    print_scenes(&printer, &outline);
     if (outline.accept_command) {
         fputc('\n', out);
         terminal_line(out, TONE_PLAIN, 0, ACCEPT_INTRODUCTION ":");
@@ -272,6 +298,8 @@ void report_print_checks(const struct result *result, FILE *out)
     terminal_lines(out, TONE_PLAIN, "not counted", &outline.uncounted);
     terminal_lines(out, TONE_FAINT, "host", &outline.caveats);
     terminal_lines(out, TONE_FAINT, "note", &result->notes);
+    struct text_list unmeasured = outline_hidden_errors(&outline);
+    terminal_lines(out, TONE_ERROR, "not measured", &unmeasured);
     terminal_lines(out, TONE_ERROR, "error", &result->errors);
     /* Last, where a CI log opens. */
     fputc('\n', out);

@@ -95,12 +95,17 @@ static void add_problems(struct buffer *out, const struct outline *outline)
         buffer_add_text(out,
                         "\n| Result | Scene | Device | Check | Value | Limit | Margin | Details |\n"
                         "|---|---|---|---|--:|--:|--:|---|\n");
-    for (size_t i = 0; i < outline->problem_count && i < SHOWN_PROBLEMS; i++) {
-        const struct finding *finding = &outline->findings[i];
+    struct finding_groups rows =
+        findings_group(outline_problems(outline), findings_share_problem, SHOWN_PROBLEMS, arena);
+    for (size_t i = 0; i < rows.count; i++) {
+        const struct finding *finding = rows.items[i].items;
         const struct check *check = finding->check;
+        const char *device = finding->scene->key.device;
+        const char *others = group_others_text(rows.items[i], arena);
         markdown_printf(out, "| %s&nbsp;%s | %s | %s | %s | %s | %s | %s | %s",
                         verdict_sign(check->verdict), finding_verdict_text(finding, arena),
-                        finding->scene->key.scene, finding->scene->key.device,
+                        finding->scene->key.scene,
+                        others ? arena_printf(arena, "%s (%s)", device, others) : device,
                         finding_label(finding, arena), check_value_text(check, arena),
                         finding_limit_text(finding, arena), check_margin_text(check, arena),
                         details(finding, arena));
@@ -112,9 +117,8 @@ static void add_problems(struct buffer *out, const struct outline *outline)
         }
         buffer_add_text(out, " |\n");
     }
-    if (outline->problem_count > SHOWN_PROBLEMS)
-        markdown_printf(out, "\n%zu more are in report.html.\n",
-                        outline->problem_count - SHOWN_PROBLEMS);
+    if (rows.left_out)
+        markdown_printf(out, "\n%zu more are in report.html.\n", rows.left_out);
 }
 
 static void add_fixed(struct buffer *out, const struct outline *outline)
@@ -138,8 +142,10 @@ static void add_blamed_passes(struct buffer *out, const struct blamed_passes *bl
 
 static void add_diagnoses(struct buffer *out, const struct outline *outline)
 {
-    for (size_t i = 0; i < outline->problem_scene_count && i < EXPLAINED_SCENES; i++) {
-        const struct scene_result *scene = outline->scenes[i];
+    struct finding_groups groups = findings_group(outline_problems(outline), findings_share_scene,
+                                                  EXPLAINED_SCENES, outline->arena);
+    for (size_t i = 0; i < groups.count; i++) {
+        const struct scene_result *scene = groups.items[i].items->scene;
         const struct diagnosis *diagnosis = &scene->diagnosis;
         struct blamed_passes blamed = scene_blamed_passes(scene, outline->arena);
         const char *moved = moved_line(&scene->moved, outline->arena);
@@ -186,8 +192,10 @@ static void add_logs(struct buffer *out, const struct outline *outline)
 static void add_bisect_commands(struct buffer *out, const struct outline *outline)
 {
     size_t listed = 0;
-    for (size_t i = 0; i < outline->problem_count && listed < EXPLAINED_SCENES; i++) {
-        const char *command = outline->findings[i].check->range.bisect_command;
+    struct finding_groups rows = findings_group(outline_problems(outline), findings_share_problem,
+                                                SHOWN_PROBLEMS, outline->arena);
+    for (size_t i = 0; i < rows.count && listed < EXPLAINED_SCENES; i++) {
+        const char *command = rows.items[i].items->check->range.bisect_command;
         if (!command)
             continue;
         if (!listed++)
@@ -257,6 +265,8 @@ void summary_add(struct buffer *out, const struct outline *outline)
 {
     add_heading(out, outline);
     add_list(out, "Errors of the run", &outline->result->errors);
+    struct text_list unmeasured = outline_hidden_errors(outline);
+    add_list(out, "Not measured", &unmeasured);
     add_problems(out, outline);
     add_fixed(out, outline);
     add_logs(out, outline);

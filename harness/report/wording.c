@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "text/date.h"
+#include "verdict/margin.h"
 
 static const struct {
     const char *label;
@@ -126,12 +127,6 @@ const char *check_value_text(const struct check *check, struct arena *arena)
                                                 : "";
 }
 
-static bool is_past_warning(const struct check *check)
-{
-    return check->kind == CHECK_BUDGET && check->verdict == VERDICT_WARN &&
-           !check->origin.is_excused;
-}
-
 const char *finding_limit_text(const struct finding *finding, struct arena *arena)
 {
     const struct check *check = finding->check;
@@ -143,7 +138,7 @@ const char *finding_limit_text(const struct finding *finding, struct arena *aren
         return "";
     const char *min = limit->min.present ? check_quantity(check, limit->min.value, arena) : NULL;
     const char *max = limit->max.present ? check_quantity(check, limit->max.value, arena) : NULL;
-    if (is_past_warning(check) || (limit->warn.present && !min && !max))
+    if (check_is_past_warning(check) || (limit->warn.present && !min && !max))
         return arena_printf(arena, "warn %s", check_quantity(check, limit->warn.value, arena));
     if (min && max)
         return arena_printf(arena, "%s to %s", min, max);
@@ -160,32 +155,18 @@ const char *percent_text(double fraction, struct arena *arena)
     return arena_printf(arena, "%.*f%%", percent > 0 && percent < 9.95, percent);
 }
 
-static const char *budget_margin_text(const struct check *check, struct arena *arena)
-{
-    const struct limit *limit = check->limit;
-    double value = check->value.value;
-    bool from_min = limit->min.present &&
-                    (!limit->max.present || value - limit->min.value < limit->max.value - value);
-    struct optional bound = from_min ? limit->min : limit->max;
-    if (is_past_warning(check) || !bound.present)
-        bound = limit->warn;
-    if (!bound.present || bound.value == 0)
-        return "";
-    const char *side = value < bound.value ? "under" : "over";
-    return arena_printf(arena, "%s %s", percent_text(value / bound.value - 1, arena),
-                        check->verdict == VERDICT_PASS ? "left" : side);
-}
-
 const char *check_margin_text(const struct check *check, struct arena *arena)
 {
-    if (!check->value.present || !check->limit)
+    struct optional reference = check_reference(check);
+    double value = check->value.value;
+    if (!reference.present || reference.value == 0)
         return "";
-    if (check->kind == CHECK_BUDGET)
-        return budget_margin_text(check, arena);
-    if (!check->baseline.present || check->baseline.level == 0)
-        return "";
-    double change = (check->value.value - check->baseline.level) / fabs(check->baseline.level);
-    return arena_printf(arena, "%+.1f%%", 100 * change);
+    if (check->kind != CHECK_BUDGET)
+        return arena_printf(arena, "%+.1f%%",
+                            100 * (value - reference.value) / fabs(reference.value));
+    const char *side = value < reference.value ? "under" : "over";
+    return arena_printf(arena, "%s %s", margin_text(value, reference.value, arena),
+                        check->verdict == VERDICT_PASS ? "left" : side);
 }
 
 bool scene_is_diagnosed(const struct scene_result *scene)

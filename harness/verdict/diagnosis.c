@@ -170,6 +170,18 @@ static bool misses_only_footprint(const struct scene_result *scene)
     return misses;
 }
 
+/* The worst miss whose advice is not yet among the fixes, or NULL. */
+static const struct check *worst_unadvised(const struct scene_result *scene)
+{
+    const struct check *worst = NULL;
+    for (size_t i = 0; i < scene->check_count; i++) {
+        const struct check *check = &scene->checks[i];
+        if (check_advice(check, &scene->diagnosis) && (!worst || check_is_worse(check, worst)))
+            worst = check;
+    }
+    return worst;
+}
+
 /* 0 when the rule does not apply. */
 static double rank_of(const struct fix_rule *rule, const struct scene_result *scene)
 {
@@ -215,15 +227,18 @@ static const char *why(const struct fix_rule *rule, const struct scene_result *s
         quantity_format(rule->threshold, unit).text);
 }
 
+static const struct fix_rule *fix_rules_for(const struct scene_result *scene)
+{
+    return scene->diagnosis.compute == COMPUTE_MOST ? compute_fix_rules : fix_rules;
+}
+
 static void add_ranked_fixes(struct scene_result *scene, struct arena *arena)
 {
     struct diagnosis *diagnosis = &scene->diagnosis;
-    const struct fix_rule *rules =
-        diagnosis->compute == COMPUTE_MOST ? compute_fix_rules : fix_rules;
     while (diagnosis->fix_count < DIAGNOSIS_MAX_FIXES) {
         const struct fix_rule *best = NULL;
         double best_rank = 0;
-        for (const struct fix_rule *rule = rules; rule->remedy; rule++) {
+        for (const struct fix_rule *rule = fix_rules_for(scene); rule->remedy; rule++) {
             double rank = offers(diagnosis, rule->remedy->title) ? 0 : rank_of(rule, scene);
             if (rank > best_rank) {
                 best = rule;
@@ -237,17 +252,27 @@ static void add_ranked_fixes(struct scene_result *scene, struct arena *arena)
     }
 }
 
+/*
+ * Whether the fixes for the scene's bound improve the metric: it is one of the frames, it is of
+ * one group with the bound's first evidence, or it is the sign of one of those fixes.
+ */
+static bool bound_explains(const struct scene_result *scene, const struct metric *metric)
+{
+    const struct diagnosis *diagnosis = &scene->diagnosis;
+    bool explains = text_equal(metric->group, metric_find("fps", NULL)->group) ||
+                    (diagnosis->evidence_count &&
+                     text_equal(metric->group, diagnosis->evidence->metric->group));
+    for (const struct fix_rule *rule = fix_rules_for(scene); rule->remedy; rule++)
+        explains |= text_equal(rule->metric, metric->name) && rank_of(rule, scene) > 0;
+    return explains;
+}
+
 /* A scene can miss a budget with nothing saturated, and the artist still needs a next step. */
 static void add_budget_fixes(struct scene_result *scene, size_t most, struct arena *arena)
 {
     struct diagnosis *diagnosis = &scene->diagnosis;
     while (diagnosis->fix_count < most) {
-        const struct check *worst = NULL;
-        for (size_t i = 0; i < scene->check_count; i++) {
-            const struct check *check = &scene->checks[i];
-            if (check_advice(check, diagnosis) && (!worst || check_is_worse(check, worst)))
-                worst = check;
-        }
+        const struct check *worst = worst_unadvised(scene);
         if (!worst)
             return;
         const struct metric *metric = worst->limit->key.metric;
@@ -349,8 +374,13 @@ void diagnose(struct scene_result *scene, struct arena *arena)
     add_evidence(scene, rule->evidence);
     if (compute->part == COMPUTE_SOME)
         add_evidence(scene, compute->rule.evidence);
+    /* The first fix is for the worst miss, which may have nothing to do with the bound. */
+    const struct check *worst = worst_unadvised(scene);
+    if (worst && !bound_explains(scene, worst->limit->key.metric))
+        add_budget_fixes(scene, 1, arena);
+    size_t for_budgets = diagnosis->fix_count;
     if (!misses_only_footprint(scene))
         add_ranked_fixes(scene, arena);
-    if (diagnosis->fix_count == 0)
+    if (diagnosis->fix_count == for_budgets)
         add_budget_fixes(scene, DIAGNOSIS_MAX_FIXES, arena);
 }

@@ -19,10 +19,31 @@ PHONE = (390, 2400)
 NARROWEST_WINDOW = 500
 FRAME_PATH = "/frame-for"
 # Runs in the page around the frame, since the framed page may run no script.
-MEASURE_OVERFLOW = (
-    "this.dataset.overflow = Math.max(...[...this.contentDocument.querySelectorAll("
-    "'html, .card, .scroll, td')].map(box => box.scrollWidth - box.clientWidth))"
-)
+MEASURE = """<script>
+function measure(frame) {
+  const page = frame.contentDocument, style = node => frame.contentWindow.getComputedStyle(node);
+  page.querySelectorAll('details').forEach(fold => fold.open = true);
+  const boxes = [...page.querySelectorAll('html, .card, .scroll, td')];
+  frame.dataset.overflow = Math.max(...boxes.map(box => box.scrollWidth - box.clientWidth));
+
+  // Luminance and contrast are those of WCAG 2.
+  const luminance = colour => colour.match(/[\\d.]+/g).slice(0, 3).map(part => part / 255)
+    .map(part => part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4)
+    .reduce((sum, part, index) => sum + part * [0.2126, 0.7152, 0.0722][index], 0);
+  const behind = node => !node ? 'rgb(255, 255, 255)'
+    : style(node).backgroundColor.startsWith('rgba') ? behind(node.parentElement)
+    : style(node).backgroundColor;
+  const contrast = node => {
+    const ink = style(node)[{text: 'fill', path: 'stroke'}[node.tagName] || 'color'];
+    const pair = [luminance(ink), luminance(behind(node))];
+    return (Math.max(...pair) + 0.05) / (Math.min(...pair) + 0.05);
+  };
+  const inked = [...page.querySelectorAll('body :not(title)')].filter(node =>
+    node.matches('.series') || [...node.childNodes].some(child => child.data?.trim()));
+  frame.dataset.contrast = Math.min(...inked.map(contrast));
+  frame.dataset.brightness = luminance(behind(page.body)).toFixed(3);
+}
+</script>"""
 
 FLAGS = [
     "--headless",
@@ -46,6 +67,8 @@ class Visit:
     missing: list[str] = field(default_factory=list)
     violations: list[str] = field(default_factory=list)
     overflow: int | None = None  # of a framed page: the most pixels that any box sticks out by
+    contrast: float | None = None  # likewise: the lowest of any text or line of a chart
+    brightness: float | None = None  # likewise: of its background, from 0 to 1
 
 
 class Document(HTMLParser):
@@ -97,12 +120,15 @@ def visit(
     jenkins: bool = True,
     screenshot: Path | None = None,
     size: tuple[int, int] = DESKTOP,
+    dark: bool = False,
 ) -> Visit:
     """A page narrower than Chromium's narrowest window is shown in a frame, and gives no DOM."""
     seen = Visit()
     width, height = size
-    frame = f'<body style="margin:0"><iframe src="/{page}" {width=} {height=} frameborder=0'
-    frame += f' onload="{MEASURE_OVERFLOW}">'
+    frame = (
+        f'{MEASURE}<body style="margin:0"><iframe src="/{page}" {width=} {height=} frameborder=0'
+    )
+    frame += ' onload="measure(this)">'
     handler = functools.partial(Handler, seen=seen, jenkins=jenkins, frame=frame, directory=folder)
     path = FRAME_PATH if width < NARROWEST_WINDOW else f"/{page}"
     with (
@@ -112,6 +138,7 @@ def visit(
         command = [needs.program("chromium"), *FLAGS, f"--user-data-dir={profile}", "--dump-dom"]
         command += ["--no-sandbox"] if os.geteuid() == 0 else []
         command += [f"--screenshot={screenshot}"] if screenshot else []
+        command += ["--force-dark-mode"] if dark else []
         command += [f"--window-size={width},{height}"]
         command += [f"http://127.0.0.1:{server.server_port}{path}"]
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -122,6 +149,8 @@ def visit(
     seen.dom = done.stdout.decode()
     if overflow := re.search(r'data-overflow="(\d+)"', seen.dom):
         seen.overflow = int(overflow[1])
+        seen.contrast = float(re.search(r'data-contrast="(.*?)"', seen.dom)[1])
+        seen.brightness = float(re.search(r'data-brightness="(.*?)"', seen.dom)[1])
     log = done.stderr.decode(errors="replace").splitlines()
     seen.violations = [line for line in log if "Content Security Policy" in line]
     return seen

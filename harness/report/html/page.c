@@ -1,31 +1,15 @@
 #include "report/html/page.h"
 
 #include "base/file.h"
-#include "report/html/page_passes.h"
+#include "report/headline.h"
+#include "report/html/page_first.h"
 #include "report/html/page_scene.h"
 #include "report/html/screenshot.h"
-#include "report/leads.h"
 #include "report/matrix.h"
 #include "report/repository.h"
 #include "text/date.h"
 
-enum { SCENES_TO_FIX_FIRST = 5, PROBLEMS_PER_SCENE = 3, UNFOLDED_SCENES = 10, FEW_SCENES = 3 };
-/* A scene takes some 20 kB, so in a large run only the worst are on the front page. */
-enum { FRONT_PAGE_SCENES = 50 };
-enum { MOST_ROOMY_COLUMNS = 8, FIRST_LOG_LINES = 8 };
-
-static const char *own_page(const struct scene_result *scene, struct arena *arena)
-{
-    return arena_printf(arena, SCENE_PAGES "/%s.html", page_anchor(scene, arena));
-}
-
-static const char *link_to(const struct outline *outline, const struct scene_result *scene)
-{
-    for (size_t i = 0; i < outline->result->scene_count && i < FRONT_PAGE_SCENES; i++)
-        if (outline->scenes[i] == scene)
-            return arena_printf(outline->arena, "#%s", page_anchor(scene, outline->arena));
-    return own_page(scene, outline->arena);
-}
+enum { UNFOLDED_SCENES = 10, FEW_SCENES = 3, MOST_ROOMY_COLUMNS = 8 };
 
 static void add_banner(struct buffer *out, const struct outline *outline)
 {
@@ -33,8 +17,12 @@ static void add_banner(struct buffer *out, const struct outline *outline)
     const struct build_identity *build = &result->identity;
     markup_printf(out, "<header class=\"banner %s\">\n<h1>", verdict_name(result->verdict));
     html_badge(out, result->verdict);
-    markup_printf(out, " <bdi>%s</bdi>: %s</h1>\n<p class=\"faint\">Checks: %s", outline->title,
-                  outline->headline, outline->tally);
+    struct text_list parts = result_headline_parts(result, outline->arena);
+    markup_printf(out, " <bdi>%s</bdi>: %s", outline->title, parts.items[0]);
+    for (size_t i = 1; i < parts.count; i++)
+        markup_printf(out, "%s%s", i == 1 ? "; <small>" : "; ", parts.items[i]);
+    markup_printf(out, "%s</h1>\n<p class=\"faint\">Checks: %s", parts.count > 1 ? "</small>" : "",
+                  outline->tally);
     if (result->date)
         markup_printf(out, " · %s", date_format_day(result->date).text);
     if (build->branch)
@@ -52,83 +40,6 @@ static void add_banner(struct buffer *out, const struct outline *outline)
         markup_printf(out, "<br><small>%s</small>",
                       text_list_join(outline->caveats, " ", outline->arena));
     buffer_add_text(out, "</p>\n</header>\n");
-}
-
-static void add_problem(struct buffer *out, const struct finding *finding,
-                        const struct outline *outline)
-{
-    struct arena *arena = outline->arena;
-    const struct check *check = finding->check;
-    bool has_figures = check->verdict != VERDICT_ERROR && *check_margin_text(check, arena);
-    if (has_figures)
-        markup_printf(out, "<li class=\"%s\"><b>%s</b> is %s (%s), <span class=\"toned\">%s</span>",
-                      verdict_name(check->verdict), check_subject(check, arena),
-                      check_value_text(check, arena), finding_limit_text(finding, arena),
-                      check_margin_text(check, arena));
-    else
-        markup_printf(out, "<li>%s", finding_message(finding));
-    page_add_origin(out, finding);
-    page_add_commits(out, check, outline->result->identity.repo_url, arena);
-    if (has_figures && check->origin.text)
-        markup_printf(out, "<br><small>%s</small>", check->origin.text);
-    buffer_add_text(out, "</li>\n");
-}
-
-static void add_scene_to_fix(struct buffer *out, const struct scene_result *scene,
-                             const struct outline *outline)
-{
-    struct arena *arena = outline->arena;
-    markup_printf(out, "<div class=\"card first %s\"><div><h3>", verdict_name(scene->verdict));
-    html_badge(out, scene->verdict);
-    markup_printf(out, " <a href=\"#%s\"><bdi>%s</bdi> on <bdi>%s</bdi></a> <small>%s</small>",
-                  page_anchor(scene, arena), scene->key.scene, scene->key.device,
-                  scene_remark(scene));
-    buffer_add_text(out, "</h3>\n<ul>\n");
-    size_t count = 0;
-    const struct finding *findings = scene_findings(scene, arena, &count);
-    size_t problems = 0;
-    for (; problems < count && verdict_is_problem(findings[problems].check->verdict); problems++)
-        if (problems < PROBLEMS_PER_SCENE)
-            add_problem(out, &findings[problems], outline);
-    if (problems > PROBLEMS_PER_SCENE)
-        markup_printf(out, "<li class=\"faint\">and %zu more</li>\n",
-                      problems - PROBLEMS_PER_SCENE);
-    buffer_add_text(out, "</ul>\n");
-    page_add_moved(out, &scene->moved, arena);
-    page_add_log_lines(out, &scene->log, FIRST_LOG_LINES);
-    const struct diagnosis *diagnosis = &scene->diagnosis;
-    if (scene->verdict == VERDICT_FAIL && scene_is_diagnosed(scene))
-        markup_printf(out, "<p>%s</p>\n", diagnosis->summary);
-    if (diagnosis->fix_count && scene->verdict != VERDICT_ERROR)
-        markup_printf(out, "<p><b>%s.</b> %s</p>\n", diagnosis->fixes[0].title,
-                      diagnosis->fixes[0].advice);
-    buffer_add_text(out, "</div>\n");
-    if (problems && !page_add_blamed_passes(out, scene, arena))
-        page_add_timeline(out, &findings[0], arena);
-    buffer_add_text(out, "</div>\n");
-}
-
-static void add_fix_first(struct buffer *out, const struct outline *outline)
-{
-    const struct text_list *errors = &outline->result->errors;
-    if (!outline->problem_count && !errors->count)
-        return;
-    buffer_add_text(out, "<h2>Fix first</h2>\n");
-    if (errors->count) {
-        buffer_add_text(out, "<div class=\"card error\"><h3>");
-        html_badge(out, VERDICT_ERROR);
-        buffer_add_text(out, " The run as a whole</h3>\n");
-        html_list(out, "errors", errors);
-        buffer_add_text(out, "</div>\n");
-    }
-    for (size_t i = 0; i < outline->problem_scene_count && i < SCENES_TO_FIX_FIRST; i++)
-        add_scene_to_fix(out, outline->scenes[i], outline);
-    if (outline->problem_scene_count > SCENES_TO_FIX_FIRST)
-        markup_printf(out, "<p class=\"faint\">%zu more follow below, worst first.</p>\n",
-                      outline->problem_scene_count - SCENES_TO_FIX_FIRST);
-    if (outline->accept_command)
-        markup_printf(out, "<p class=\"faint\">" ACCEPT_INTRODUCTION " <code>%s</code></p>\n",
-                      outline->accept_command);
 }
 
 static void add_fixed(struct buffer *out, const struct outline *outline)
@@ -157,7 +68,7 @@ static void add_matrix_cell(struct buffer *out, const struct outline *outline,
     const char *label = verdict_label(scene->verdict);
     const char *remark = matrix_remark(scene, outline->arena);
     markup_printf(out, "<td class=\"%s\" bgcolor=\"%s\"><a href=\"%s\">", verdict_name(shade),
-                  html_tint(shade), link_to(outline, scene));
+                  html_tint(shade), page_link(outline, scene));
     if (dense)
         markup_printf(out, "<b class=\"toned\" title=\"%s: %s\">%s</b>", label, remark, sign);
     else
@@ -201,7 +112,7 @@ static bool write_own_page(const struct scene_result *scene, struct scene_links 
                            const char *folder, struct arena *arena, struct error *err)
 {
     const char *root = "../../";
-    const char *path = path_join(arena, folder, own_page(scene, arena));
+    const char *path = path_join(arena, folder, page_own_path(scene, arena));
     if (!folder_create(path_folder(arena, path), err))
         return false;
     struct buffer out = {0};
@@ -253,7 +164,7 @@ bool page_write(const struct outline *outline, const char *path, struct error *e
                             outline->title, outline->headline),
                "");
     add_banner(&out, outline);
-    add_fix_first(&out, outline);
+    page_add_fix_first(&out, outline);
     add_fixed(&out, outline);
     if (result->scene_count > 1)
         add_matrix(&out, outline);

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "report/blamed.h"
 #include "report/html/chart.h"
+#include "report/html/page.h"
 #include "report/html/page_passes.h"
 #include "report/leads.h"
 #include "report/overrun.h"
@@ -114,6 +115,9 @@ static void add_check_row(struct section *section, const struct finding *finding
     if (check->blame.count)
         markup_printf(out, "<br><small><b>Passes:</b> %s</small>",
                       blame_brief(&check->blame, arena));
+    const char *advice = check_advice(check, &section->scene->diagnosis);
+    if (advice)
+        markup_printf(out, "<br><small><b>To improve it:</b> %s</small>", advice);
     if (check->range.bisect_command)
         markup_printf(out, "<br><small>" BISECT_INTRODUCTION "</small><pre>%s</pre>",
                       check->range.bisect_command);
@@ -339,6 +343,19 @@ const char *page_anchor(const struct scene_result *scene, struct arena *arena)
 {
     return arena_printf(arena, "%s/%s", path_safe_name(arena, scene->key.device),
                         path_safe_name(arena, scene->key.scene));
+}
+
+const char *page_own_path(const struct scene_result *scene, struct arena *arena)
+{
+    return arena_printf(arena, SCENE_PAGES "/%s.html", page_anchor(scene, arena));
+}
+
+const char *page_link(const struct outline *outline, const struct scene_result *scene)
+{
+    for (size_t i = 0; i < outline->result->scene_count && i < FRONT_PAGE_SCENES; i++)
+        if (outline->scenes[i] == scene)
+            return arena_printf(outline->arena, "#%s", page_anchor(scene, outline->arena));
+    return page_own_path(scene, outline->arena);
 }
 
 /* The id is inside the fold, since a browser unfolds what a link points into. */

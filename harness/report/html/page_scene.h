@@ -9,6 +9,14 @@
 /* The id of a scene's section, which is the same in every run, so that links to it last. */
 const char *page_anchor(const struct scene_result *scene, struct arena *arena);
 
+/* A scene takes some 20 kB, so in a large run only the worst are on the front page. */
+enum { FRONT_PAGE_SCENES = 50 };
+
+/* Of the page that each of the others has, from the report's folder. */
+const char *page_own_path(const struct scene_result *scene, struct arena *arena);
+/* From the front page to the scene's section. */
+const char *page_link(const struct outline *outline, const struct scene_result *scene);
+
 /* From the page to the scene's files and the repository. Each may be NULL. */
 struct scene_links {
     const char *screenshots[BUILD_COUNT];

@@ -214,7 +214,7 @@ def test_the_page_needs_nothing_that_jenkins_blocks(night):
         assert text in page.text
     ids = {attributes.get("id") for _, attributes in page.elements}
     links = [link["href"] for link in page.find("a")]
-    assert sum(link[1:] in ids for link in links) == 4 + 9
+    assert sum(link[1:] in ids for link in links) == 1 + 2 + 3 + 9  # error, cards, devices, matrix
     assert all(link[1:] in ids or (night[0] / link).is_file() for link in links)
     cells = re.findall(r'<td class="(\w+)" bgcolor.*?&nbsp;(\w+)', seen.dom)
     assert " ".join(word for _, word in cells) == "PASS PASS PASS FAIL WARN PASS FAIL PASS ERROR"

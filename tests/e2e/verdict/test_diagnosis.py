@@ -28,13 +28,17 @@ def test_the_real_galaxy_s10_is_part_compute_and_part_geometry_in_every_report(t
     outcome = gfxbudget("check", capture, *flags, expect=1)
     found = outcome.json["results"][0]["diagnosis"]
     assert found["bound"] == "vertex" and found["compute"] == "some"
-    assert found["fixes"][0]["title"] == "Do less compute work" and len(found["fixes"]) == 3
+    assert [fix["title"] for fix in found["fixes"][:2]] == [
+        "Lower overdraw",
+        "Do less compute work",
+    ]
+    assert len(found["fixes"]) == 3
     failure = ElementTree.parse(tmp_path / "junit.xml").find(".//failure").text
     for text in (str(found), outcome.err, failure):
         assert "vertex" in text and "LOD" in text and "Cull on the CPU" in text
     for text in (outcome.err, failure):
         assert "compute- and vertex-bound" in " ".join(text.split())
-        assert "To improve it: Use fewer and smaller transparent layers" in text
+        assert "Use fewer and smaller transparent layers" in text.split("Do less compute work")[0]
 
 
 def test_the_real_compute_export_gets_no_advice_on_geometry():
