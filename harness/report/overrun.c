@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "verdict/limits.h"
 #include "verdict/margin.h"
 
 const struct timeline *finding_timeline(const struct finding *finding)

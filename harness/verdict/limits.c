@@ -3,22 +3,9 @@
 #include <math.h>
 
 #include "base/nearest.h"
-#include "verdict/margin.h"
 #include "verdict/pass_wording.h"
 
 enum { MOST_PASSES_LISTED = 20 };
-
-bool edge_is_crossed(struct edge edge, double value)
-{
-    /* A figure that equals its limit on paper may be a rounding error past it. */
-    double slack = 1e-12 * fabs(edge.value);
-    return edge.is_floor ? value < edge.value - slack : value > edge.value + slack;
-}
-
-double edge_harm(struct edge edge, double from, double to)
-{
-    return edge.is_floor ? from - to : to - from;
-}
 
 static struct optional share_used(double value, struct edge edge)
 {
@@ -48,20 +35,6 @@ static const char *describe(const struct check *check, double value, struct edge
                         crossed == edge.is_floor ? "under" : "over", limit->is_auto ? "auto " : "",
                         edge.noun, quantity_format_digits(edge.value, unit, digits).text,
                         limit->position.file, limit->position.line);
-}
-
-struct edge limit_warning_edge(const struct limit *limit)
-{
-    return (struct edge){limit->warn.value, limit->warn_below, "warning level"};
-}
-
-bool limit_nearest_edge(const struct limit *limit, double value, struct edge *edge)
-{
-    bool use_floor = limit->min.present &&
-                     (!limit->max.present || value - limit->min.value < limit->max.value - value);
-    *edge = use_floor ? (struct edge){limit->min.value, true, "minimum"}
-                      : (struct edge){limit->max.value, false, "limit"};
-    return limit->min.present || limit->max.present;
 }
 
 static void judge_value(struct check *check, double value, struct arena *arena)

@@ -2,7 +2,31 @@
 
 #include <math.h>
 
-#include "verdict/limits.h"
+bool edge_is_crossed(struct edge edge, double value)
+{
+    /* A figure that equals its limit on paper may be a rounding error past it. */
+    double slack = 1e-12 * fabs(edge.value);
+    return edge.is_floor ? value < edge.value - slack : value > edge.value + slack;
+}
+
+double edge_harm(struct edge edge, double from, double to)
+{
+    return edge.is_floor ? from - to : to - from;
+}
+
+struct edge limit_warning_edge(const struct limit *limit)
+{
+    return (struct edge){limit->warn.value, limit->warn_below, "warning level"};
+}
+
+bool limit_nearest_edge(const struct limit *limit, double value, struct edge *edge)
+{
+    bool use_floor = limit->min.present &&
+                     (!limit->max.present || value - limit->min.value < limit->max.value - value);
+    *edge = use_floor ? (struct edge){limit->min.value, true, "minimum"}
+                      : (struct edge){limit->max.value, false, "limit"};
+    return limit->min.present || limit->max.present;
+}
 
 bool check_is_past_warning(const struct check *check)
 {
