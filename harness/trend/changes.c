@@ -322,34 +322,40 @@ struct level *levels_find(const double *values, size_t count, size_t *level_coun
 /* One side of a step, with its runs nearest to it. */
 struct side {
     double level;
+    double noise;
     const double *values;
     size_t count;
 };
 
-/*
- * A value that falls short of a level is surely of it only if it is over halfway there, and the
- * other side comes as close in one spike at most.
- */
-static bool is_surely_of(double level, double value, struct side other)
+static struct side side_of(double level, const double *values, size_t count)
 {
-    double shortfall = level > other.level ? level - value : value - level;
-    size_t as_close = 0;
+    return (struct side){level, recent_noise(values, count), values, count};
+}
+
+/* It is over halfway, and either ordinary for its own side or like no run of the other. */
+static bool is_surely_of(struct side own, double value, struct side other)
+{
+    double distance = fabs(value - own.level);
+    bool like_other = false;
     for (size_t i = 0; i < other.count; i++)
-        as_close += fabs(other.values[i] - level) <= shortfall;
-    return shortfall <= 0 || (shortfall < fabs(level / 2 - other.level / 2) && as_close <= 1);
+        like_other |= fabs(value - other.values[i]) < distance;
+    return distance < fabs(value - other.level) &&
+           (distance <= CLIP_SIGMAS * own.noise || !like_other);
 }
 
 struct step_bounds step_bounds_find(const double *values, const struct level *level)
 {
     const struct level *old = level - 1;
     size_t count = smaller(old->end - old->start, BASELINE_RUNS);
-    struct side before = {old->last, values + old->end - count, count};
+    struct side before = side_of(old->last, values + old->end - count, count);
     size_t first = level->start;
-    while (first + 1 < level->end && !is_surely_of(level->first, values[first], before))
+    struct side after =
+        side_of(level->first, values + first, smaller(level->end - first, BASELINE_RUNS));
+    while (first + 1 < level->end && !is_surely_of(after, values[first], before))
         first++;
-    struct side after = {level->first, values + first, smaller(level->end - first, BASELINE_RUNS)};
+    after = side_of(level->first, values + first, smaller(level->end - first, BASELINE_RUNS));
     size_t last = first - 1;
-    while (last > old->start && !is_surely_of(old->last, values[last], after))
+    while (last > old->start && !is_surely_of(before, values[last], after))
         last--;
     return (struct step_bounds){last, first};
 }

@@ -164,7 +164,7 @@ void trend_add_timeline(struct trend_page *page)
     markup_printf(
         &page->out,
         "<figure class=\"card timeline\"><figcaption><b>Series that changed</b> from %s "
-        "to %s: worse above the line, better below. <span class=\"faint\">The dark part "
+        "to %s: worse above the line, better below. <span class=\"faint\">The solid part "
         "of a bar still stands.</span></figcaption>\n"
         "<svg role=\"group\" aria-label=\"Changes by date\" width=\"100%%\" height=\"%d\" "
         "overflow=\"visible\" font-family=\"sans-serif\" font-size=\"12\">"

@@ -208,7 +208,13 @@ def test_the_ci_systems_repository_is_not_taken_for_that_of_several_titles(histo
     assert not any("github.com" in file.read_text() for file in trend.folder.rglob("*.*"))
 
 
-@pytest.mark.parametrize("page", ["index.html", "trend-pages/scene.forest.phone.trend.html"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "index.html",
+        *(f"trend-pages/{name}.trend.html" for name in ("scene.forest.phone", "compare.forest")),
+    ],
+)
 def test_chromium_shows_it_the_same_under_jenkins_policy(history, tmp_path, page):
     trend = history.add(STEP, budget_max=2.4).add(STEP, scene=HOSTILE, metric="fps").trend()
     shots = {jenkins: tmp_path / f"{jenkins}.png" for jenkins in (True, False)}

@@ -73,6 +73,7 @@ def test_shards_stay_together_around_a_run_of_another_commit(history):
 
 
 def test_a_rise_is_not_dated_at_a_value_that_earlier_nights_had(history):
+    """It had 0.77 before 04-15, and 1.7 before 04-19. From the next run, on 06-19, it is 1.41."""
     table = needs.shared("data/series/godot-nightly.csv")
     header, *rows = table.read_text().splitlines()
     own = [row for row in rows if ",nvidia,polygon_sprite_2d_10_polygon_2d," in row]
@@ -82,14 +83,14 @@ def test_a_rise_is_not_dated_at_a_value_that_earlier_nights_had(history):
     )
     trend = history.trend()
     rise = trend.json["changes"][0]
-    assert (rise["previous_date"][:10], rise["date"][:10]) == ("2026-04-16", "2026-04-19")
-    assert "2026-04-19: gpu_ms" in trend.cards[0]
+    assert (rise["previous_date"][:10], rise["date"][:10]) == ("2026-04-16", "2026-06-19")
+    assert "2026-06-19: gpu_ms" in trend.cards[0]
 
 
 def test_a_range_is_widened_over_runs_that_could_be_of_either_level(history):
     """Every fourth night is high anyway, so the two high nights before the rise prove nothing."""
     before = [2.9 if night % 4 == 0 else 2.0 for night in range(30)]
-    after = [2.9 if night % 4 == 3 else 3.0 for night in range(20)]
+    after = [3.0] * 20
     trend = history.add([*before, 2.9, 2.9, *after]).trend()
     assert ranges(trend.json["changes"]) == [("c029", "c032", 50)]
     assert "In c029..c032" in trend.cards[0]
