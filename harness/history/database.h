@@ -36,7 +36,10 @@ const char *database_choose_sql(const struct database *db, const char *sqlite,
 void database_query(struct database *db, const char *sql, const struct sql_value *values);
 /* Starts a SELECT for each tuple in turn, all in one round trip. The batch must last as long. */
 void database_query_each(struct database *db, const char *sql, const struct sql_batch *batch);
-/* Whether there is another row. */
+/*
+ * Whether there is another row. A server's row of arrays of numbers, the first of them reals, reads
+ * as a row for each element. That costs both sides far less than sending as many rows.
+ */
 bool database_step(struct database *db);
 /* The tag of the tuple that found this row. */
 size_t database_tag(struct database *db);

@@ -12,7 +12,9 @@
 
 struct postgres_store {
     PGconn *connection;
-    PGresult *row; /* rows arrive one by one, so that a long query needs no memory */
+    PGresult *row;   /* rows arrive one by one, so that a long query needs no memory */
+    size_t element;  /* of that row's arrays */
+    size_t elements; /* 0 for a row without arrays */
     bool is_querying;
     bool is_committing;
 };
@@ -99,15 +101,38 @@ static bool await_result(struct database *db)
     return true;
 }
 
+/* A binary array without NULL has a header of five words, and then each element after its length.
+ */
+enum { WORD = sizeof(uint32_t), ARRAY_COUNT_AT = 3 * WORD, ARRAY_HEADER = 5 * WORD };
+
+static size_t word_at(const char *bytes)
+{
+    uint32_t word = 0;
+    memcpy(&word, bytes, sizeof word);
+    return be32toh(word);
+}
+
+static size_t count_elements(const PGresult *row)
+{
+    return PQftype(row, 0) == OID_FLOAT8_ARRAY && PQgetlength(row, 0, 0) >= ARRAY_HEADER
+               ? word_at(PQgetvalue(row, 0, 0) + ARRAY_COUNT_AT)
+               : 0;
+}
+
 static bool step(struct database *db)
 {
     struct postgres_store *store = store_of(db);
+    if (++store->element < store->elements)
+        return true;
+    store->element = store->elements = 0;
     while (store->is_querying && !database_failed(db) && await_result(db)) {
         PQclear(store->row);
         store->row = PQgetResult(store->connection);
         ExecStatusType status = PQresultStatus(store->row);
-        if (status == PGRES_SINGLE_TUPLE)
+        if (status == PGRES_SINGLE_TUPLE) {
+            store->elements = count_elements(store->row);
             return true;
+        }
         if (!store->row)
             store->is_querying = false;
         else if (status != PGRES_TUPLES_OK && status != PGRES_COMMAND_OK)
@@ -190,29 +215,48 @@ static const char *read_text(struct database *db, int column)
 }
 
 /* An integer of any width, or a truth value, or the bits of a real. NULL has no bytes. */
+static int64_t integer_from(const char *bytes, size_t length)
+{
+    if (length == 0 || length > sizeof(uint64_t))
+        return 0;
+    uint64_t bits = *bytes & 0x80 ? UINT64_MAX : 0;
+    for (size_t i = 0; i < length; i++)
+        bits = bits << 8 | (unsigned char)bytes[i];
+    return (int64_t)bits;
+}
+
+static int64_t read_whole_column(const PGresult *row, int column)
+{
+    return integer_from(PQgetvalue(row, 0, column), (size_t)PQgetlength(row, 0, column));
+}
+
 static int64_t read_integer(struct database *db, int column)
 {
-    const PGresult *row = store_of(db)->row;
-    size_t length = (size_t)PQgetlength(row, 0, column);
-    uint64_t bits = 0;
-    if (length == 0 || length > sizeof bits)
-        return 0;
-    memcpy(&bits, PQgetvalue(row, 0, column), length);
-    return (int64_t)be64toh(bits) >> 8 * (sizeof bits - length);
+    const struct postgres_store *store = store_of(db);
+    if (!store->elements)
+        return read_whole_column(store->row, column);
+    const char *array = PQgetvalue(store->row, 0, column);
+    size_t size = (size_t)PQgetlength(store->row, 0, column);
+    size_t width = size >= ARRAY_HEADER + WORD ? word_at(array + ARRAY_HEADER) : 0;
+    if (size == ARRAY_HEADER + store->elements * (WORD + width))
+        return integer_from(array + ARRAY_HEADER + store->element * (WORD + width) + WORD, width);
+    database_mark_damaged(db, "a column of numbers holds something else");
+    return 0;
 }
 
 static struct optional read_real(struct database *db, int column)
 {
-    const PGresult *row = store_of(db)->row;
-    if (PQftype(row, column) != OID_FLOAT8)
+    const struct postgres_store *store = store_of(db);
+    if (PQftype(store->row, column) != (store->elements ? OID_FLOAT8_ARRAY : OID_FLOAT8))
         database_mark_damaged(db, "a column of reals has another type");
     struct sql_value bits = SQL_INTEGER(read_integer(db, column));
-    return (struct optional){!PQgetisnull(row, 0, column), bits.real};
+    return (struct optional){!PQgetisnull(store->row, 0, column), bits.real};
 }
 
 static size_t read_tag(struct database *db)
 {
-    return (size_t)read_integer(db, PQnfields(store_of(db)->row) - 1);
+    const PGresult *row = store_of(db)->row;
+    return (size_t)read_whole_column(row, PQnfields(row) - 1);
 }
 
 /* Connecting */

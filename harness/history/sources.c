@@ -13,6 +13,13 @@ static const char sources_sql[] =
     " FROM series WHERE " OF_FIRST_TITLE " AND branch IN (?2, '')"
     " AND device=?3 AND scene=?4 AND pass=?5 AND metric=?6";
 
+#define NEWEST_POINTS                                                                              \
+    "SELECT " POINT_COLUMNS " FROM points WHERE series=?1 AND date<=?2"                            \
+    " ORDER BY date DESC, run DESC LIMIT ?3"
+static const char newest_points_as_arrays[] =
+    "SELECT array_agg(value), array_agg(run), array_agg(conditions), array_agg(limit_is_auto)"
+    " FROM (" NEWEST_POINTS ") AS newest HAVING count(*)>0";
+
 struct kept_series {
     struct series_name name;
     struct sources sources;
@@ -97,9 +104,7 @@ bool sources_read(struct history *history, const struct sources *sources, int64_
             sql_batch_add(&ranges, i,
                           SQL_VALUES(SQL_INTEGER(sources->items[i].id), SQL_INTEGER(until),
                                      SQL_INTEGER(limit)));
-    database_query_each(db,
-                        "SELECT " POINT_COLUMNS " FROM points WHERE series=?1 AND date<=?2"
-                        " ORDER BY date DESC, run DESC LIMIT ?3",
+    database_query_each(db, database_choose_sql(db, NEWEST_POINTS, newest_points_as_arrays),
                         &ranges);
     while (sources->count && database_step(db)) {
         struct source *source = &sources->items[database_tag(db)];
