@@ -16,9 +16,10 @@ static bool report(const struct invocation *call, const struct history *history,
                    selected);
     fputc('\n', call->out);
     print_shared_series(call, selected->shared_series);
-    terminal_line(call->out, TONE_PLAIN, 0,
-                  "%sDeleting cannot be undone. To keep a copy, run this before it:",
-                  dry_run ? "Nothing was changed. " : "");
+    terminal_line(call->out, TONE_PLAIN, 0, "%s",
+                  dry_run ? "Nothing was changed. Deleting cannot be undone, so keep a copy first:"
+                          : "Only merging in an earlier copy brings these back. To keep a copy "
+                            "before the next deletion:");
     terminal_line(call->out, TONE_PLAIN, 2, "gfxbudget history merge %s --history copy.db",
                   arena_take_text(call->arena, &name));
     cJSON *json = selected_to_json(selected);

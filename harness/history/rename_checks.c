@@ -116,10 +116,11 @@ static bool check_values(struct history *history, struct rename_plan *plan, stru
     sql_batch_release(&ids);
     return history_ok(history, err) && ok &&
            (!conflicts ||
-            error_usage(err,
-                        "the two names have different values for the same run (%zu in all): %s. "
-                        "Nothing was renamed; first remove those of one name with 'history delete'",
-                        conflicts, first_conflict));
+            error_usage(
+                err,
+                "the two names have different values for the same run (%zu in all): %s. "
+                "Nothing was renamed; first remove those runs' values with 'history delete'",
+                conflicts, first_conflict));
 }
 
 bool rename_plan_check(struct history *history, struct rename_plan *plan, bool renames_metric,

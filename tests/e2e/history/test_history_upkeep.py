@@ -114,8 +114,9 @@ def test_deleting_a_bad_night_leaves_no_trace(history):
     history.seed(steady(2, 30))
     before = history.export()
     history.gate(2.6, "--branch", "main", expect=1)
-    said = upkeep(history, "delete", "--commit", "c31").err
-    assert "To keep a copy" in said and f"history merge {history.path} --history copy.db" in said
+    for flags, advice in (["--dry-run"], "keep a copy first"), ([], "before the next deletion"):
+        said = upkeep(history, "delete", "--commit", "c31", *flags).err
+        assert advice in said and f"history merge {history.path} --history copy.db" in said
     assert history.export() == before
     assert regression(history.check(2, "--branch", "main"))["verdict"] == "pass"
 
