@@ -3,6 +3,8 @@
 
 #include "history/csv.h"
 #include "history/csv_columns.h"
+#include "history/import_metrics.h"
+#include "history/state.h"
 #include "text/date.h"
 
 /* Semicolons, tabs and bars are quoted too, as a spreadsheet may take them for separators. */
@@ -71,13 +73,38 @@ static bool write_row(const struct history_row *row, void *context)
     return !ferror(exporter->out);
 }
 
+/* Whether import would refuse a value without the column that names its unit. */
+static bool has_unlikely_value(struct history *history)
+{
+    struct database *db = &history->db;
+    database_query(
+        db,
+        "SELECT unit, min(value), max(value) FROM series"
+        " JOIN points ON points.series=series.id WHERE unit!=?1 AND value!=0 GROUP BY unit",
+        SQL_VALUES(SQL_TEXT(unit_word(UNIT_NUMBER))));
+    while (database_step(db)) {
+        struct import_metric metric = {.rule.name = ""};
+        if (!unit_from_word(column_text(db, 0, NULL), &metric.rule.unit) ||
+            import_doubt_may_be_true(&metric.rule))
+            continue;
+        for (int column = 1; column <= 2; column++) {
+            double value = column_real(db, column).value;
+            struct error doubt;
+            if (!import_metric_convert(&metric, NULL, &value, &doubt))
+                return true;
+        }
+    }
+    return false;
+}
+
 static int count_columns(struct history *history)
 {
     if (history_has_quarantined(history))
         return COLUMN_COUNT;
     if (history_has_passes(history))
         return COLUMNS_WITH_PASS;
-    return history_has_details(history) ? COLUMNS_WITHOUT_PASS : PLAIN_COLUMNS;
+    return history_has_details(history) || has_unlikely_value(history) ? COLUMNS_WITHOUT_PASS
+                                                                       : PLAIN_COLUMNS;
 }
 
 bool history_export(const char *history_path, const char *title, const char *branch, FILE *out,

@@ -76,6 +76,8 @@ static bool store(struct importer *importer, struct row_counts *totals, struct e
     *err = (struct error){0};
     struct history *history =
         history_open(request->history_path, HISTORY_WRITE | HISTORY_VERIFY, err);
+    if (history && csv_layout_is_export(&importer->table.layout))
+        history_keep_spellings(history);
     if (history)
         run_order_store(&importer->runs, history, request->newest_first);
     bool ok = history && add_rows(importer, history, totals, err) && history_commit(history, err);

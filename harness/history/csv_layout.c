@@ -176,3 +176,8 @@ bool csv_layout_read(struct csv_layout *layout, struct csv *csv, struct stream *
         return refuse_in_wide_table(csv, layout->unit_place, err);
     return find_metric_columns(layout, csv, metrics, err);
 }
+
+bool csv_layout_is_export(const struct csv_layout *layout)
+{
+    return layout->is_plain_export || layout->places[COLUMN_STORED_UNIT] != CSV_NO_COLUMN;
+}

@@ -25,6 +25,8 @@ struct csv_layout {
 /* Opens `csv`, whose arena holds the layout. It may read all rows. */
 bool csv_layout_read(struct csv_layout *layout, struct csv *csv, struct stream *stream,
                      struct import_metrics *metrics, struct error *err);
+/* Whether it has the columns of an export, in the short or the long form. */
+bool csv_layout_is_export(const struct csv_layout *layout);
 
 /* Shortens "2,8 GB/s" to its number and gives "GB/s". NULL where no unit follows a number. */
 const char *cell_cut_symbol(struct csv_cell *cell, struct arena *arena);

@@ -56,7 +56,7 @@ static bool read_mode(struct csv_rows *rows, size_t column, enum performance_mod
 /* What a number without a unit means. */
 enum bare_number {
     BARE_CHECKED,  /* what it does in a budget file, and it is refused where that is in doubt */
-    BARE_EXPORTED, /* the same, but a doubt is only counted */
+    BARE_EXPORTED, /* the same, but a doubtful value that may be true is only counted */
     BARE_STORED,   /* the unit in the column stored_unit */
 };
 
@@ -127,7 +127,7 @@ static bool read_number(struct csv_rows *rows, size_t place, const struct value_
         return true;
     if (symbol)
         return locate(rows, place, err);
-    if (value->bare == BARE_EXPORTED) {
+    if (value->bare == BARE_EXPORTED && import_doubt_may_be_true(&value->metric->rule)) {
         locate(rows, place, err);
         if (rows->doubts++ == 0)
             rows->first_doubt = *err;

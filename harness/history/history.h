@@ -54,6 +54,12 @@ struct row_counts {
 struct row_counts history_add(struct history *history, const struct history_row *rows,
                               size_t count);
 
+/*
+ * For copying another history, in which two spellings of a name may each have a value for one run.
+ * From now on, a name that this history lacks is stored in every spelling that is added.
+ */
+void history_keep_spellings(struct history *history);
+
 /* Runs of one date keep the order in which they were first added, here or by a row. */
 void history_add_runs(struct history *history, const struct history_run *runs, size_t count);
 

@@ -199,6 +199,11 @@ bool import_metric_takes_symbol(const struct import_metric *metric, const char *
     return metric->rule.unit != UNIT_NUMBER || symbol_is_unit(symbol);
 }
 
+bool import_doubt_may_be_true(const struct metric *rule)
+{
+    return rule->unit == UNIT_PERCENT || rule->unit == UNIT_MILLISECONDS || rule->yields_its_name;
+}
+
 const char *import_metric_own_hint(const struct import_metric *metric)
 {
     return metric->rule.yields_its_name ? "; if the metric is your own, give --budget" : "";

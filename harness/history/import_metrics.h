@@ -47,6 +47,11 @@ bool import_metric_takes_symbol(const struct import_metric *metric, const char *
 /* Into the metric's unit. Without a symbol it refuses a value whose unit is in doubt. */
 bool import_metric_convert(const struct import_metric *metric, const char *symbol, double *value,
                            struct error *err);
+/*
+ * Whether a value whose unit is in doubt may still be right, as 0.4% or 0.8 ms may, or anything in
+ * a team's own metric. No bandwidth is 2.8 B/s, and no phone draws 4,000 W.
+ */
+bool import_doubt_may_be_true(const struct metric *rule);
 /* The end of a message, for a built-in name that a team's own metric may have; or "". */
 const char *import_metric_own_hint(const struct import_metric *metric);
 

@@ -133,6 +133,7 @@ bool history_merge(struct history *history, struct history *other, struct merge_
     *outcome = (struct merge_outcome){0};
     if (!check_units(history, other, &theirs, err))
         return false;
+    history_keep_spellings(history);
     copy_runs(history, &theirs);
     copy_values(history, other, &theirs, outcome, arena);
     return history_ok(other, err) && history_ok(history, err);

@@ -20,7 +20,9 @@ static struct spelling *add(struct spellings *spellings, const char *name, struc
 {
     uint64_t hash = folded_hash(name, arena);
     struct spelling *spelling = arena_calloc(arena, 1, sizeof *spelling);
-    *spelling = (struct spelling){arena_strdup(arena, name), id_map_find(&spellings->newest, hash)};
+    *spelling = (struct spelling){.text = arena_strdup(arena, name),
+                                  .older = id_map_find(&spellings->newest, hash),
+                                  .is_new = spellings->is_read};
     id_map_put(&spellings->newest, hash, spelling);
     return spelling;
 }
@@ -40,7 +42,8 @@ static const struct spelling *find(struct spellings *spellings, struct database 
     if (newest)
         return newest;
     newest = id_map_find(&spellings->newest, folded_hash(name, &db->arena));
-    newest = newest ? newest : add(spellings, name, &db->arena);
+    if (!newest || (newest->is_new && spellings->keeps_new))
+        newest = add(spellings, name, &db->arena);
     id_map_put(&spellings->asked, hash, newest);
     return newest;
 }
@@ -55,6 +58,11 @@ const struct spelling *device_spellings(struct history *history, const char *dev
 {
     return find(&history->devices, &history->db,
                 "SELECT device FROM series GROUP BY device ORDER BY min(id)", device);
+}
+
+void history_keep_spellings(struct history *history)
+{
+    history->titles.keeps_new = history->devices.keeps_new = true;
 }
 
 const char *spelling_to_store(const struct spelling *newest, const char *name)

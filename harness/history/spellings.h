@@ -12,14 +12,15 @@
 struct spelling {
     const char *text;
     struct spelling *older; /* of the same name */
+    bool is_new;            /* the history lacked it when it was opened */
 };
 
 /* The spellings in one column of the series, read when they are first needed. */
 struct spellings {
     bool is_read;
+    bool keeps_new;       /* see history_keep_spellings */
     struct id_map newest; /* by the hash of the folded name */
-    struct id_map
-        asked; /* the same by the hash of the name as it was given, to spare the folding */
+    struct id_map asked;  /* the same by the hash of the name as given, to spare the folding */
 };
 
 void spellings_release(struct spellings *spellings);

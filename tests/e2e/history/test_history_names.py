@@ -82,3 +82,29 @@ def test_list_shows_both_spellings_and_rename_makes_one_of_them(two_spellings):
     two_spellings.run("history", "rename", "--device", "phone", "--to", "phone")
     (series,) = two_spellings.run("history", "list", "--json", "-").json["series"]
     assert (series["title"], series["device"], series["values"]) == ("Sky-Forge", "phone", 36)
+
+
+@pytest.mark.parametrize("how", ["import", "merge"])
+def test_a_copy_keeps_each_spellings_value_for_one_run(history, tmp_path, how):
+    old = History(tmp_path, location=tmp_path / "old.db")
+    names = [("Pixel 6a", "Sky"), ("x", "Sky"), ("x", "y")]
+    rows = [
+        ("2026-03-04", "a1", device, "forest", "overdraw", value, title)
+        for value, (device, title) in enumerate(names, 2)
+    ]
+    old.load(old.table(rows, (*COLUMNS, "title")))
+    execute(
+        old.path,
+        "UPDATE series SET device='pixel-6a' WHERE device='x';"
+        "UPDATE series SET title='SKY' WHERE title='y';"
+        "UPDATE runs SET title='SKY' WHERE title='y'",
+    )
+    (tmp_path / "old.csv").write_text(old.export())
+    for known in 0, 3:
+        source = tmp_path / "old.csv" if how == "import" else old.path
+        assert history.run("history", how, source, "--json", "-").json["known"] == known
+    assert [(row["device"], row["title"], row["value"]) for row in history.rows()] == [
+        ("Pixel 6a", "Sky", "2"),
+        ("pixel-6a", "Sky", "3"),
+        ("pixel-6a", "SKY", "4"),
+    ]

@@ -67,6 +67,8 @@ FAULTS = {
         "line 2, column 6 (value): the unit of '2.8' is in doubt: write it, as in 5 GB/s, in the "
         "cell or in a column 'unit'",
     ),
+    "gigabytes in the form of an export": (f"{EXPORTED},bandwidth,2.8,*,*\n", "'2.8' is in doubt"),
+    "megabytes in the form of an export": (f"{EXPORTED},bytes_per_frame,80,*,*\n", "is in doubt"),
     "a fraction or a percentage": (wide("gpu_load", "0.85"), "'0.85' is in doubt"),
     "seconds or milliseconds": (wide("frame_time", "0.016"), "'0.016' is in doubt"),
     "a limit in doubt": (long("metric,value,budget_max", "bandwidth,3 GB/s,5"), "7 (budget_max)"),
@@ -152,16 +154,30 @@ def test_a_budget_file_gives_the_units_of_the_teams_metrics(history):
     ]
 
 
-@pytest.mark.parametrize("more", ["", "serial,"])
-def test_an_export_with_small_values_imports_again(history, tmp_path, more):
-    load(history, wide(f"{more}visible_rate (%),bytes_per_frame (B),x (y)", f"{more}0.4,4096,1"))
+@pytest.mark.parametrize(
+    "header, lines, names_units",
+    [
+        ("visible_rate (%),bandwidth,x (y)", ["0.4,3e9,1", "0.4,0,1"], False),
+        ("serial,visible_rate (%)", ["R58,0.4"], True),
+        ("bandwidth (B/s)", ["0", "3e9", "2.8"], True),
+        ("power (W)", ["4", "4000"], True),
+    ],
+)
+def test_an_export_with_doubtful_values_imports_again(
+    history, tmp_path, header, lines, names_units
+):
+    load(history, wide(header, *lines))
     exported = history.export()
+    assert ("stored_unit" in exported) == names_units
     history.path = tmp_path / "copy.db"
     load(history, exported)
     assert history.export() == exported
 
 
-def test_an_export_of_a_value_in_doubt_imports_with_a_warning(history):
-    said = load(history, f"{EXPORTED},bandwidth,2.8,*,*\n").err
-    assert "line 2, column 6 (value): the unit of '2.8' is in doubt" in said
-    assert stored(history) == [("bandwidth", 2.8)]
+@pytest.mark.parametrize("metric, value", [("visible_rate", 0.4), ("memory_pss", 512)])
+def test_an_export_of_a_doubtful_value_that_may_be_true_imports_with_a_warning(
+    history, metric, value
+):
+    said = load(history, f"{EXPORTED},{metric},{value},*,*\n").err
+    assert f"line 2, column 6 (value): the unit of '{value}' is in doubt" in said
+    assert stored(history) == [(metric, value)]
