@@ -87,21 +87,6 @@ static bool load_files(const struct invocation *call, struct judge_request *requ
     return true;
 }
 
-/* `judge` would refuse them too, but only after the captures. */
-static bool devices_suit_history(const struct text_list *sources, struct arena *arena,
-                                 struct error *err)
-{
-    struct profile *profiles = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < sources->count; i++)
-        if (!profiles_load(&profiles, &count, sources->items[i], arena, err))
-            return false;
-    struct text_list names = {0};
-    for (size_t i = 0; i < count; i++)
-        text_list_add(&names, arena, profiles[i].name);
-    return device_names_suit_history(&names, err);
-}
-
 bool judging_prepare(const struct invocation *call, struct judge_request *request,
                      struct error *err)
 {
@@ -116,7 +101,7 @@ bool judging_prepare(const struct invocation *call, struct judge_request *reques
            load_files(call, request, err) &&
            (!request->budget || read_history(call, request, err)) &&
            (!request->history_path ||
-            devices_suit_history(&request->device_sources, call->arena, err)) &&
+            profiles_suit_history(&request->device_sources, call->arena, err)) &&
            outputs_create_folder(call, err);
 }
 

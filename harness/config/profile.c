@@ -407,3 +407,16 @@ bool profiles_load(struct profile **profiles, size_t *count, const char *source,
     return profile_load(&profile, source, arena, err) &&
            add_profile(profiles, count, &profile, source, arena, err);
 }
+
+bool profiles_suit_history(const struct text_list *sources, struct arena *arena, struct error *err)
+{
+    struct profile *profiles = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < sources->count; i++)
+        if (!profiles_load(&profiles, &count, sources->items[i], arena, err))
+            return false;
+    struct text_list names = {0};
+    for (size_t i = 0; i < count; i++)
+        text_list_add(&names, arena, profiles[i].name);
+    return device_names_suit_history(&names, err);
+}

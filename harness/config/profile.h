@@ -74,6 +74,8 @@ bool profiles_load(struct profile **profiles, size_t *count, const char *source,
                    struct arena *arena, struct error *err);
 /* Refuses two of these names that a history would take for one. */
 bool device_names_suit_history(const struct text_list *names, struct error *err);
+/* The same for what profiles_load makes of `sources`, so that it is known before any capture. */
+bool profiles_suit_history(const struct text_list *sources, struct arena *arena, struct error *err);
 /* The built-in profiles' names, sorted. */
 struct text_list profile_builtin_names(struct arena *arena);
 /* A built-in profile's file, by its name as people type it. NULL comes with an error. */

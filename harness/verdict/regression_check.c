@@ -60,18 +60,20 @@ static const struct history_run *find_baseline_run(struct gating *gating,
     return run;
 }
 
-static void blame_passes(struct gating *gating, struct scene_result *scene, struct check *check,
-                         const struct history_run *run)
+void regression_blame_passes(struct gating *gating, struct scene_result *scene, struct check *check,
+                             const struct history_run *run)
 {
     struct arena *arena = gating->arena;
-    const struct measurement *before = stored_passes(gating->history, run, scene->key, arena);
+    const struct measurement *before = scene->measurement.pass_count
+                                           ? stored_passes(gating->history, run, scene->key, arena)
+                                           : NULL;
     if (!before)
         return;
     struct aligned_passes passes =
         passes_align(before, baseline_run_text(run, arena), &scene->measurement, arena);
     if (!check->pass)
         check->blame = passes_blame(&passes, check->limit->key, arena);
-    if (!scene->passes.before_name)
+    if (!scene->passes.before_name || check->origin.worsened)
         scene->passes = passes;
 }
 
@@ -155,10 +157,10 @@ void regression_add_check(struct gating *gating, const struct gated_metric *metr
     const struct history_run *last_good = check->accept_entry || verdict->status == GATE_SUSPECT
                                               ? find_baseline_run(gating, finding)
                                               : NULL;
-    if (last_good)
+    if (last_good) {
         check->range = range_after(last_good, gating, finding);
-    if (last_good && scene->measurement.pass_count)
-        blame_passes(gating, scene, check, last_good);
+        regression_blame_passes(gating, scene, check, last_good);
+    }
     if (check->verdict == VERDICT_SKIPPED && finding->series->other_driver &&
         finding->series->driver)
         note_other_driver(gating, finding->series);

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "verdict/origin.h"
+#include "verdict/regression_check.h"
 #include "verdict/regression_record.h"
 
 /* Compares every figure of the scene with the runs before `first_bad`, or else with the last. */
@@ -79,6 +80,10 @@ void regression_find_origins(struct gating *gating, struct scene_result *scene,
         origin_find(regression, scene, &history, gating->budget, gating->arena);
     regression->suspect |=
         wants_capture(gating, scene, limited) || wants_capture(gating, scene, regression);
+    /* A pull request answers for what it adds, and not for the passes that grew before it. */
+    if (regression->origin.worsened && finding->pull_request)
+        regression_blame_passes(gating, scene, regression,
+                                finding->series->points[finding->series->count - 1].run);
 
     if (scene->moved.before_name)
         return;

@@ -1,5 +1,7 @@
 """A metric's own `min_change` reaches every command that tells a change from none."""
 
+from statistics import median
+
 import pytest
 
 from rig.history import History, steady, with_overdraw
@@ -29,6 +31,19 @@ def test_in_the_history(tmp_path, regressions, counts):
     history.seed(steady(2.2, 3))
     history.check(2.2, expect=int(counts))
     assert len(history.alarms(*budget)) == counts
+
+
+@SETTINGS
+def test_in_the_level_that_tune_proposes_from(tmp_path, regressions, counts):
+    """A jump that is not yet confirmed is left out of the last 20 runs. A smaller rise is not."""
+    history = History(tmp_path)
+    history.budget |= {"budgets": {"overdraw": 9}, "regressions": regressions}
+    values = [*steady(2, 20), 2.2, 2.2]
+    history.seed(values)
+    (proposal,) = history.run("tune", "--budget", history.budget_file, "--json", "-").json[
+        "proposals"
+    ]
+    assert proposal["level"] == pytest.approx(median(values[:20] if counts else values[2:]))
 
 
 @SETTINGS

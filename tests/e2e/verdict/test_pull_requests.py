@@ -6,7 +6,7 @@ import pytest
 
 from rig import passes
 from rig.history import History, regression, steady, with_overdraw
-from rig.host_history import HostHistory, sky, world
+from rig.host_history import HostHistory, blamed, sky, world
 from rig.nights import date_of
 from rig.perfetto import System
 from rig.phone import Game, Phone, Scene, write_apk
@@ -113,6 +113,15 @@ def test_the_host_s_smallest_fix_is_one(tmp_path):
     for draws in (252, 255, 251, 256, 253, 252, 249):
         history.record(world(draws), expect=int(draws > 250))
     history.record(world(252), flags=("--target-branch", "main"), expect=1)
+
+
+def test_a_pull_request_is_shown_the_pass_that_it_made_worse(tmp_path):
+    history = HostHistory(tmp_path)
+    history.budget |= {"budgets": {"draw_calls": 250}} | ONLY_NEW
+    history.record(world(100), sky(100), nights=5)
+    history.record(world(300), sky(100), expect=1)
+    result = history.record(world(300), sky(140), flags=("--target-branch", "main"), expect=1)
+    assert [blamed(c) for c in result["results"][0]["checks"]] == [[("sky", "grew", 100)]] * 2
 
 
 def test_no_run_of_the_branch_is_blamed_for_its_drift(history):
