@@ -163,6 +163,17 @@ static bool baseline_has_problem(const struct inquiry *inquiry)
             !exceeds_min_change(inquiry, inquiry->baseline_value, value));
 }
 
+/* One spike widens a comparison's interval until it would excuse any change, but no median. */
+static bool is_clear_of_baseline(const struct inquiry *inquiry)
+{
+    size_t count = inquiry->scene->baseline.repeats.count;
+    double worst = worst_baseline_capture(inquiry, count / CAPTURES_PER_SPIKE);
+    double best = worst_baseline_capture(inquiry, count - 1);
+    double value = inquiry->check->value.value;
+    return exceeds_min_change(inquiry, worst, value) &&
+           edge_harm(inquiry->edge, worst, value) > fabs(worst - best);
+}
+
 static struct reference baseline_reference(const struct inquiry *inquiry)
 {
     const struct baseline *baseline = &inquiry->comparison->baseline;
@@ -171,14 +182,11 @@ static struct reference baseline_reference(const struct inquiry *inquiry)
     bool continues_branch = branch->since && fabs(baseline->level - branch->level) <=
                                                  fmax(branch_level_noise(branch, 1),
                                                       inquiry->min_change * fabs(branch->level));
-    /* Few pairs or one spike widen the interval until it would excuse any change. */
-    double value = inquiry->check->value.value;
-    size_t spikes = inquiry->scene->baseline.repeats.count / CAPTURES_PER_SPIKE;
-    if (exceeds_min_change(inquiry, worst_baseline_capture(inquiry, spikes), value))
+    if (is_clear_of_baseline(inquiry))
         return (struct reference){.has_problem = baseline_has_problem(inquiry),
                                   .level = inquiry->baseline_value,
                                   .first_level = inquiry->baseline_value,
-                                  .value = value};
+                                  .value = inquiry->check->value.value};
     return (struct reference){.has_problem = baseline_has_problem(inquiry),
                               .level = baseline->level,
                               .first_level =

@@ -326,13 +326,14 @@ def test_run_captures_again_before_it_excuses_what_noise_may_hide(open_studio, h
         ((3.6, 3.6, 3.6, 3.6, 3.6, 7), (3, 3.03, 2.97), 6, 1),
         ((3.45,), (3, 3, 3, 3, 3, 4.5), 6, 1),
         ((3, 3, 3, 3, 3, 7), (3, 3.03, 2.97), 6, 0),
+        ((3.6, 2.7, 3.7), (2.6, 3.3, 3), 6, 0),
         ((2.52, 2.51, 2.48), (2.48, 2.52, 2.49), 3, 0),
         ((2.52, 2.51, 2.48), (2.48, 2.47, 2.49), 3, 1),
         ((2.9,), (2.3, 2.3, 2.3, 2.3, 2.3, 4), 6, 1),
     ],
     ids=[
         "two pairs", "a spike in a worse build", "a spike in the baseline", "only a spike",
-        "both at the limit", "only one at the limit", "only a spike over the limit",
+        "a wide spread", "both at the limit", "only one at the limit", "only a spike over the limit",
     ],
 )  # fmt: skip
 def test_a_noisy_comparison(open_studio, after, before, pairs, code):
