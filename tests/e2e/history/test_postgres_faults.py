@@ -39,11 +39,13 @@ def said(outcome):
 
 
 def contents(url):
-    tables = sql(
-        url, "SELECT tablename FROM pg_tables WHERE schemaname='public' ORDER BY 1"
-    ).split()
-    queries = [f"SELECT t::text FROM {table} AS t ORDER BY 1" for table in tables]
-    return tables, sql(url, ";".join(queries))
+    """A line with each table's name, followed by any rows."""
+    return sql(
+        url,
+        """SELECT tablename || query_to_xml(
+            format('SELECT t::text FROM %I AS t ORDER BY 1', tablename), true, true, '')
+        FROM pg_tables WHERE schemaname='public' ORDER BY tablename""",
+    )
 
 
 def assert_every_command_fails(history, *phrases, **options):
@@ -230,7 +232,7 @@ def test_a_schema_of_its_own_lets_it_share_a_database(history):
     sql(history.path, "CREATE TABLE runs (note text); CREATE SCHEMA budgets")
     own = through(history, f"{history.path}?options=-csearch_path%3Dbudgets")
     own.seed([2])
-    assert len(own.rows()) == 1 and contents(history.path) == (["runs"], "")
+    assert len(own.rows()) == 1 and contents(history.path) == "runs"
 
 
 def test_each_series_knows_its_first_date_after_any_change(history):
@@ -253,7 +255,7 @@ def test_each_series_knows_its_first_date_after_any_change(history):
 def test_a_name_that_the_server_cannot_hold_stores_nothing(history):
     command = [*history.check_command(Workload()), "--record", "--commit", "caf\udce9"]
     assert "valid UTF-8" in said(history.run(*command, expect=3))
-    assert contents(history.path) == ([], "")
+    assert contents(history.path) == ""
 
 
 # Connections that fail
@@ -274,6 +276,7 @@ def test_a_connection_that_drops_at_any_statement_loses_and_half_writes_nothing(
             assert done.code == 3, f"at round trip {trip}"
             assert "lost the connection" in said(done) or "cannot connect" in said(done)
             assert contents(history.path) == stored, f"at round trip {trip}"
+    assert contents(history.path) != stored
     assert trip > 15 and len(history.rows(metric="overdraw")) == nights + 1
 
 
