@@ -21,5 +21,8 @@ bool trend_request_from_flags(const struct invocation *call, struct trend_reques
     request->title = budget->title;
     for (size_t i = 0; ok && i < sources.count; i++)
         ok = profiles_load(&profiles->items, &profiles->count, sources.items[i], call->arena, err);
-    return ok;
+    struct text_list names = {0};
+    for (size_t i = 0; ok && i < profiles->count; i++)
+        text_list_add(&names, call->arena, profiles->items[i].name);
+    return ok && device_names_suit_history(&names, err);
 }

@@ -10,12 +10,15 @@ static const struct flag old_names[] = {
     [SELECT_METRIC] = {"--metric", "OLD", "the metric to rename, with its statistics", false},
 };
 static const struct flag flag_new_name = {"--to", "NEW", "the new name", false};
+static const struct flag flag_exact = {"--exact", NULL,
+                                       "take only this spelling of the old title or device", false};
 
 static bool read_request(const struct invocation *call, struct rename_request *request,
                          struct error *err)
 {
     const char *title = flag_text(call, &old_names[SELECT_TITLE]);
-    *request = (struct rename_request){SELECT_TITLE, title, .to = flag_text(call, &flag_new_name)};
+    *request = (struct rename_request){SELECT_TITLE, title, .to = flag_text(call, &flag_new_name),
+                                       .is_exact = flag_given(call, &flag_exact)};
     for (enum selector selector = SELECT_DEVICE; selector <= SELECT_METRIC; selector++) {
         if (!flag_given(call, &old_names[selector]))
             continue;
@@ -75,7 +78,7 @@ const struct command command_history_rename = {
                    "different values for the same run, or different units, nothing is renamed.",
     .required = FLAGS(&flag_history, &flag_new_name),
     .flags = FLAGS(&old_names[SELECT_SCENE], &old_names[SELECT_DEVICE], &old_names[SELECT_METRIC],
-                   &old_names[SELECT_TITLE], &flag_dry_run),
+                   &old_names[SELECT_TITLE], &flag_exact, &flag_dry_run),
     .examples = EXAMPLES("gfxbudget history rename --history history.db --scene forest --to woods"),
     .run = run,
 };

@@ -23,12 +23,18 @@ static bool stands_for(const struct rename_request *request, const char *stored,
                          arena_strndup(arena, stored, replaced_length(request, stored)));
 }
 
+static bool has_old_name(const struct rename_request *request, const char *stored,
+                         struct arena *arena)
+{
+    return stands_for(request, stored, request->from, arena) &&
+           (!request->is_exact || text_starts_with(stored, request->from));
+}
+
 /* Names that match the new one are given its exact spelling too. NULL for any other. */
 static const char *new_text(const struct rename_request *request, const char *stored,
                             struct arena *arena)
 {
-    if (!stands_for(request, stored, request->from, arena) &&
-        !stands_for(request, stored, request->to, arena))
+    if (!has_old_name(request, stored, arena) && !stands_for(request, stored, request->to, arena))
         return NULL;
     if (request->selector == SELECT_TITLE && text_equal(request->to, CELL_FOR_ALL))
         return "";
@@ -50,7 +56,7 @@ static bool list_series(struct rename_plan *plan, const struct history_contents 
     for (size_t i = 0; i < all->series_count; i++) {
         struct renamed_series change = {&all->series[i], .name = all->series[i].name};
         const char *stored = selector_text_of(request->selector, &change.name);
-        bool is_old = stands_for(request, stored, request->from, arena);
+        bool is_old = has_old_name(request, stored, arena);
         const char *text = new_text(request, stored, arena);
         if (request->only_title &&
             !names_match(request->only_title, selector_text_of(SELECT_TITLE, &change.name))) {
@@ -113,6 +119,13 @@ static void list_runs(struct rename_plan *plan, const struct history_contents *a
     sql_batch_release(&distinct);
 }
 
+static bool has_spellings(struct history *history, const struct rename_request *request)
+{
+    return (request->selector == SELECT_DEVICE &&
+            device_spellings(history, request->from)->older) ||
+           (request->selector == SELECT_TITLE && title_spellings(history, request->from)->older);
+}
+
 bool history_plan_rename(struct history *history, const struct rename_request *request,
                          struct rename_plan *plan, struct error *err)
 {
@@ -131,5 +144,10 @@ bool history_plan_rename(struct history *history, const struct rename_request *r
                    : selector_refuse_absent(history, &all, request->selector, request->from, err);
     join_series(plan);
     list_runs(plan, &all, request, arena);
-    return rename_plan_check(history, plan, request->selector == SELECT_METRIC, err);
+    if (rename_plan_check(history, plan, request->selector == SELECT_METRIC, err))
+        return true;
+    if (err->kind == ERROR_USAGE && !request->is_exact && has_spellings(history, request))
+        error_usage(err, "%s. If the spellings of '%s' are different %ss, rename one with --exact",
+                    err->message, request->from, selector_names[request->selector]);
+    return false;
 }

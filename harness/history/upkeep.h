@@ -16,6 +16,7 @@ struct rename_request {
     const char *from;
     const char *to;
     const char *only_title; /* NULL takes all */
+    bool is_exact;          /* leaves the other spellings of `from` alone */
 };
 
 struct rename_plan {

@@ -1,8 +1,10 @@
 """Titles and devices match in a history as they do in budget files, on both stores."""
 
+import shutil
+
 import pytest
 
-from rig import postgres
+from rig import measuring, postgres
 from rig.history import COLUMNS, History, execute, regression, steady
 
 LEVELS = [*steady(2, 30), 2.6, 2.6, 2.6, 2.6, 2.6, 2.6]
@@ -84,8 +86,9 @@ def test_list_shows_both_spellings_and_rename_makes_one_of_them(two_spellings):
     assert (series["title"], series["device"], series["values"]) == ("Sky-Forge", "phone", 36)
 
 
-@pytest.mark.parametrize("how", ["import", "merge"])
-def test_a_copy_keeps_each_spellings_value_for_one_run(history, tmp_path, how):
+@pytest.fixture
+def old(tmp_path):
+    """As an earlier release could store it: each spelling has its own value for one run."""
     old = History(tmp_path, location=tmp_path / "old.db")
     names = [("Pixel 6a", "Sky"), ("x", "Sky"), ("x", "y")]
     rows = [
@@ -99,12 +102,40 @@ def test_a_copy_keeps_each_spellings_value_for_one_run(history, tmp_path, how):
         "UPDATE series SET title='SKY' WHERE title='y';"
         "UPDATE runs SET title='SKY' WHERE title='y'",
     )
+    return old
+
+
+def names_and_values(history):
+    return [(row["device"], row["title"], row["value"]) for row in history.rows()]
+
+
+@pytest.mark.parametrize("how", ["import", "merge"])
+def test_a_copy_keeps_each_spellings_value_for_one_run(history, old, tmp_path, how):
     (tmp_path / "old.csv").write_text(old.export())
     for known in 0, 3:
         source = tmp_path / "old.csv" if how == "import" else old.path
         assert history.run("history", how, source, "--json", "-").json["known"] == known
-    assert [(row["device"], row["title"], row["value"]) for row in history.rows()] == [
+    assert names_and_values(history) == [
         ("Pixel 6a", "Sky", "2"),
         ("pixel-6a", "Sky", "3"),
         ("pixel-6a", "SKY", "4"),
     ]
+
+
+def test_rename_parts_two_things_that_differed_only_in_spelling(history, old):
+    history.run("history", "merge", old.path)
+    for rename in ("--device", "Pixel 6a", "--to", "spare"), ("--title", "SKY", "--to", "Sea"):
+        assert "rename one with --exact" in history.run("history", "rename", *rename, expect=2).err
+        history.run("history", "rename", *rename, "--exact")
+    assert names_and_values(history) == [
+        ("pixel-6a", "Sky", "3"),
+        ("spare", "Sky", "2"),
+        ("pixel-6a", "Sea", "4"),
+    ]
+
+
+def test_the_trend_refuses_two_profiles_that_the_history_takes_for_one(old):
+    twins = [shutil.copy(measuring.profile(old.folder), old.folder / f"{n}.yaml") for n in "Aa"]
+    flags = ["--budget", old.budget_file, "--devices", twins[0], "--devices", twins[1]]
+    said = old.run("trend", "--out", old.folder / "site", *flags, expect=2).err
+    assert "'A' and 'a' would be one in a history" in said
