@@ -298,6 +298,17 @@ static void restart_improved(struct gate *gate)
         gate->baseline.accepted_by = NULL;
 }
 
+/* Among the earlier runs, those of a fixed regression would hide its return from the ranks. */
+static void end_failure(struct gate *gate)
+{
+    size_t fixed_runs = 1 + gate->was_in_band;
+    struct window recent = gate->baseline.runs;
+    for (size_t i = 0; i < fixed_runs; i++)
+        window_add(&recent, window_last(&gate->recent, fixed_runs)[i]);
+    gate->recent = recent;
+    end_rise(gate);
+}
+
 static enum gate_status judge_no_rise(struct gate *gate, double value, struct gate_verdict *verdict)
 {
     /* Where counts are exact, a value that has come back was a commit that was reverted. */
@@ -315,7 +326,7 @@ static enum gate_status judge_no_rise(struct gate *gate, double value, struct ga
         gate->was_in_band = true;
         gate->streak++;
     } else {
-        end_rise(gate);
+        end_failure(gate);
     }
     if (!gate->failing)
         add_to_baseline(gate, value);

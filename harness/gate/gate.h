@@ -71,7 +71,7 @@ struct gate {
     struct gate_baseline baseline;
     struct gate_baseline former;  /* comes back if a restart turns out to have been a spike */
     struct optional former_limit; /* the top of its band, while it can come back */
-    struct window recent;         /* every value */
+    struct window recent;         /* every value, but for those of a regression that was fixed */
     struct window rise;           /* the values in a row above the band */
     size_t streak;
     size_t fall;      /* the values in a row below the band */

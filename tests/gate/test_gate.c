@@ -295,6 +295,38 @@ TEST(a_cost_that_was_fixed_and_comes_back_fails_until_it_is_fixed_again)
     finish(&rig);
 }
 
+/* Other series of the device have had long spikes, so only the ranks can confirm a rise. */
+TEST(a_regression_that_comes_back_soon_after_its_fix_fails_again)
+{
+    for (int fixed_runs = 2; fixed_runs <= 12; fixed_runs++) {
+        struct rig rig;
+        bool is_fps = fixed_runs % 2;
+        double worse = is_fps ? 70 : 130;
+        start_quiet(&rig, is_fps ? "fps" : "overdraw", 12);
+        spikes_add(&rig.spikes, &fixed_runs, 30, GATE_STEP_RUNS);
+        assert_int_equal(feed_around(&rig, worse, 0.5, 8), GATE_REGRESSED);
+        assert_int_equal(feed_around(&rig, 100, 0.5, fixed_runs), GATE_STEADY);
+        assert_int_equal(feed_around(&rig, worse, 0.5, 2), GATE_SUSPECT);
+        for (int i = 0; i < 30; i++)
+            assert_int_equal(feed(&rig, worse), GATE_REGRESSED);
+        assert_int_equal(rig.last.streak, 32);
+        assert_near(rig.last.level, 100, 0.005);
+        finish(&rig);
+    }
+}
+
+TEST(a_failure_that_noise_has_ended_is_found_again)
+{
+    struct rig rig;
+    start(&rig, "overdraw");
+    feed_around(&rig, 100, 20, 30);
+    assert_int_equal(feed_around(&rig, 150, 0, 10), GATE_REGRESSED);
+    assert_int_equal(feed_around(&rig, 120, 0, 2), GATE_STEADY);
+    assert_int_equal(feed_around(&rig, 150, 0, 3), GATE_REGRESSED);
+    assert_int_equal(feed_around(&rig, 150, 0, 40), GATE_REGRESSED);
+    finish(&rig);
+}
+
 TEST(a_step_that_was_accepted_is_not_found_again)
 {
     struct rig rig;
@@ -405,6 +437,8 @@ RUN_TESTS(CASE(five_runs_are_needed), CASE(a_change_must_pass_both_min_change_an
           CASE(an_implausible_improvement_warns_and_does_not_become_the_baseline_at_once),
           CASE(losing_a_lasting_improvement_is_a_regression), CASE(a_series_of_zeros_can_regress),
           CASE(a_cost_that_was_fixed_and_comes_back_fails_until_it_is_fixed_again),
+          CASE(a_regression_that_comes_back_soon_after_its_fix_fails_again),
+          CASE(a_failure_that_noise_has_ended_is_found_again),
           CASE(a_step_that_was_accepted_is_not_found_again),
           CASE(a_rise_must_outlast_the_similar_spikes_of_its_device),
           CASE(a_metric_has_its_own_min_change), CASE(an_exact_series_fails_each_step_at_once),

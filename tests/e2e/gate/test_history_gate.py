@@ -215,6 +215,14 @@ def test_a_cost_that_comes_back_fails_from_the_level_of_its_fix(history):
     assert [history.gate(2.6)["verdict"] for _ in range(6)] == ["pass"] * 6
 
 
+def test_a_regression_that_comes_back_soon_fails_on_a_device_with_spikes(history):
+    history.seed(steady(2, 4) + (steady(2, 4) + [2.6]) * 7 + steady(2, 12))
+    history.seed(steady(2.6, 8) + steady(2, 3))
+    seen = [history.gate(2.6, expect=None) for _ in range(4)]
+    assert [check["verdict"] for check in seen] == ["warn", "warn", "fail", "fail"]
+    assert "at commit c63 (last good commit c62)" in seen[-1]["message"]
+
+
 def test_backtest_accepts_each_step_and_sees_no_later_run(history):
     history.seed(steady(2, 30) + steady(3, 30))
     (first,) = history.alarms()
