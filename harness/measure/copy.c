@@ -5,6 +5,21 @@
 #define COPY_ARRAY(arena, items, count)                                                            \
     ((items) = (count) ? arena_copy(arena, items, count, sizeof *(items)) : NULL)
 
+/*
+ * A pointer that this file does not know would dangle in the copy, so a struct that grows must stop
+ * the build. The sizes are those with 64-bit pointers.
+ */
+#define COPIED_WHOLE_AT(type, size)                                                                \
+    _Static_assert(sizeof(void *) != 8 || sizeof(type) == (size),                                  \
+                   #type " has changed: copy what any new member points to, and give its size")
+COPIED_WHOLE_AT(struct measurement, 312);
+COPIED_WHOLE_AT(struct pass_figures, 376);
+COPIED_WHOLE_AT(struct attachment, 52);
+COPIED_WHOLE_AT(struct figure, 64);
+COPIED_WHOLE_AT(struct timeline, 64);
+COPIED_WHOLE_AT(struct counter_total, 16);
+COPIED_WHOLE_AT(struct hot_function, 32);
+
 static struct text_list copy_texts(struct text_list texts, struct text_pool *pool,
                                    struct arena *arena)
 {
