@@ -93,6 +93,24 @@ def test_a_run_that_was_killed_between_rounds_is_an_error_until_it_is_resumed(st
     assert builds(studio) == "BCCB"
 
 
+def test_a_stricter_budget_reopens_a_comparison_that_stopped_early(studio):
+    studio.scenes("cave", launch={"scenario": 2})
+    studio.budget["regressions"] = {"min_change": "20%"}
+    studio.run(*studio.compare)
+    assert pairs(studio) == {"cave": 2}
+    del studio.budget["regressions"]
+    assert "not clear after 2 of 6 pairs" in str(check(studio, expect=3))
+    studio.run(*studio.compare, "--resume", expect=1)
+
+
+def test_a_phone_that_is_lost_after_the_first_round_leaves_an_error(studio):
+    studio.scenes("cave", launch={"scenario": 2})
+    phone = studio.phone
+    phone.when("perfetto --txt", lambda: "lose" if len(phone.launches) == 5 else None)
+    studio.run(*studio.compare, expect=3)
+    check(studio, expect=3)
+
+
 def test_a_folder_that_was_planned_with_six_pairs_still_needs_them_all(studio):
     studio.run(*studio.compare)
     edit_manifest(studio, lambda manifest: manifest["plan"]["jobs"][0].update(fewest_pairs=1))
