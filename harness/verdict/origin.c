@@ -4,6 +4,7 @@
 
 #include "base/statistics.h"
 #include "base/text.h"
+#include "gate/noise.h"
 #include "text/date.h"
 #include "verdict/branch_level.h"
 #include "verdict/pass_wording.h"
@@ -174,6 +175,15 @@ static bool is_clear_of_baseline(const struct inquiry *inquiry)
            edge_harm(inquiry->edge, worst, value) > fabs(worst - best);
 }
 
+/* A comparison that passed early has a narrow interval, and the history knows a phone better. */
+static double comparison_noise(const struct inquiry *inquiry)
+{
+    const struct baseline *baseline = &inquiry->comparison->baseline;
+    double deviation = inquiry->scene->measurement.counted_by ? 0 : inquiry->branch.deviation.value;
+    return fmax((baseline->high - baseline->low) / 2,
+                NOISE_SIGMAS * deviation * sqrt(2 / (double)baseline->runs));
+}
+
 static struct reference baseline_reference(const struct inquiry *inquiry)
 {
     const struct baseline *baseline = &inquiry->comparison->baseline;
@@ -191,7 +201,7 @@ static struct reference baseline_reference(const struct inquiry *inquiry)
                               .level = baseline->level,
                               .first_level =
                                   continues_branch ? branch->first_level : baseline->level,
-                              .noise = (baseline->high - baseline->low) / 2,
+                              .noise = comparison_noise(inquiry),
                               .value = inquiry->comparison->value.value};
 }
 

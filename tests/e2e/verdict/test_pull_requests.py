@@ -282,6 +282,17 @@ def test_the_history_shows_a_tightened_limit_where_the_baseline_build_cannot(tmp
     assert "which its budget then allowed" in message(compare(tmp_path, 3, 3, *flags, expect=1))
 
 
+@pytest.mark.parametrize("after, code", [(3.21, 0), (3.32, 1)])
+def test_two_pairs_that_agree_by_chance_do_not_hide_the_phone_s_noise(tmp_path, after, code):
+    """The branch has about 1% of noise, and has used up its `min_change` in small steps."""
+    history = History(tmp_path, "r15")
+    runs = [3 * 1.003**night * (1 + noise / 400) for night, noise in enumerate(NOISE)]
+    history.seed(runs, branch="main")
+    flags = ("--history", history.path, "--date", date_of(21), *INTO_MAIN)
+    found = origins(compare(tmp_path, after, 3.18, *flags, expect=code))
+    assert found["budget"][1] == ["inherited", "new"][code] and found["comparison"][0] == "pass"
+
+
 def test_each_pass_has_its_own_origin(tmp_path):
     frames = {"baseline": (world(300), sky(100)), "candidate": (world(300), sky(300))}
     write_host_run(tmp_path / "run", **{k: [passes.frame(*v)] * 3 for k, v in frames.items()})
@@ -333,7 +344,8 @@ def test_run_captures_again_before_it_excuses_what_noise_may_hide(open_studio, h
     ],
     ids=[
         "two pairs", "a spike in a worse build", "a spike in the baseline", "only a spike",
-        "a wide spread", "both at the limit", "only one at the limit", "only a spike over the limit",
+        "a wide spread", "both at the limit", "only one at the limit",
+        "only a spike over the limit",
     ],
 )  # fmt: skip
 def test_a_noisy_comparison(open_studio, after, before, pairs, code):
