@@ -29,6 +29,27 @@ static struct series_queue list_metrics(const struct scene_row *row, struct aren
     return metrics;
 }
 
+static const struct trend_series **sort_peers(struct trend_peers peers, struct arena *arena)
+{
+    const struct trend_series **sorted =
+        arena_copy(arena, peers.items, peers.count, sizeof *sorted);
+    qsort(sorted, peers.count, sizeof *sorted, trend_most_urgent_first);
+    return sorted;
+}
+
+struct series_queue trend_scene_charts(const struct scene_row *row, struct arena *arena)
+{
+    struct series_queue metrics = list_metrics(row, arena);
+    struct series_queue charts = {0};
+    for (size_t i = 0; i < metrics.count && i < METRICS_WITH_CHARTS; i++) {
+        struct trend_peers peers = metrics.items[i]->peers;
+        const struct trend_series **sorted = sort_peers(peers, arena);
+        for (size_t j = 0; j < peers.count && j < CHARTS_PER_METRIC; j++)
+            *ARENA_PUSH(arena, charts.items, charts.count) = sorted[j];
+    }
+    return charts;
+}
+
 static void add_device_link(struct trend_page *page, const struct trend_series *series)
 {
     trend_add_series_badges(page, series);
@@ -61,9 +82,7 @@ static void add_figure(struct trend_page *page, const struct trend_series *serie
 static void add_metric(struct trend_page *page, const struct trend_series *worst, bool with_charts)
 {
     size_t count = worst->peers.count;
-    const struct trend_series **series =
-        arena_copy(&page->arena, worst->peers.items, count, sizeof *series);
-    qsort(series, count, sizeof *series, trend_most_urgent_first);
+    const struct trend_series **series = sort_peers(worst->peers, &page->arena);
     double largest = 0;
     for (size_t i = 0; i < count; i++)
         largest = fmax(largest, fabs(series[i]->newest.value));

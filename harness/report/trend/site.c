@@ -44,13 +44,20 @@ static bool write_scenes(struct site *site, struct trend_page *page, struct aren
     size_t count = 0;
     const struct scene_row *rows = trend_scene_rows(page->trend, &count, arena);
     page->upcoming = (struct series_queue){0};
-    for (size_t i = 0; i < count; i++)
+    size_t *compared = arena_calloc(arena, count, sizeof *compared);
+    for (size_t i = 0; i < count; i++) {
+        struct series_queue charts = trend_scene_charts(&rows[i], arena);
+        compared[i] = charts.count;
+        for (size_t j = 0; j < charts.count; j++)
+            queue_add(&page->upcoming, charts.items[j], arena);
         for (size_t j = 0; j < rows[i].count; j++)
             for (size_t k = 0; k < rows[i].cells[j]->count; k++)
                 queue_add(&page->upcoming, &rows[i].cells[j]->series[k], arena);
+    }
     for (size_t i = 0; i < count; i++) {
         if (!save(site, page, trend_add_scene_page(page, &rows[i])))
             return false;
+        queue_drop(&page->upcoming, compared[i]);
         for (size_t j = 0; j < rows[i].count; j++) {
             queue_drop(&page->upcoming, rows[i].cells[j]->count);
             if (!save(site, page, trend_add_cell_page(page, rows[i].cells[j])))

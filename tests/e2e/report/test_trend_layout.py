@@ -8,7 +8,7 @@ from itertools import combinations
 import pytest
 
 from rig import browser
-from rig.trends import History, noisy
+from rig.trends import History, Trend, noisy
 
 LONG_SCENE = "boss_fight_volcano_phase_two_with_all_particle_effects_and_forty_enemies"
 PAGES = ["index.html", "compare.boss*", "scene.boss*11*", "worse.*", "changes.*", "overview.*"]
@@ -36,7 +36,7 @@ onload = () => document.body.dataset.seen =
 
 
 @pytest.fixture(scope="module")
-def seen(tmp_path_factory) -> dict[tuple[str, int], dict]:
+def trend(tmp_path_factory) -> Trend:
     """A generated farm of 12, whose last two devices are past a limit, with a step most nights."""
     history = History(tmp_path_factory.mktemp("farm"))
     for number in range(12):
@@ -49,7 +49,11 @@ def seen(tmp_path_factory) -> dict[tuple[str, int], dict]:
             history.add(values, device=device, scene=f"s{scene}")
     for row in history.rows:
         row["branch"] = "b" * 90
-    trend = history.trend()
+    return history.trend()
+
+
+@pytest.fixture(scope="module")
+def seen(trend) -> dict[tuple[str, int], dict]:
     paths = {page: next(trend.folder.rglob(page)).relative_to(trend.folder) for page in PAGES}
     frames = [(page, width) for page in PAGES for width in WIDTHS]
     markup = "".join(
@@ -82,3 +86,11 @@ def test_the_timelines_links_can_be_tapped_and_come_in_date_order(seen, width):
     for a, b in combinations(page["links"], 2):
         assert a["top"] != b["top"] or a["right"] <= b["left"]
     assert page["dates"] == sorted(page["dates"])
+
+
+@pytest.mark.parametrize("page", ["index.html", "trend-pages/compare.s1.trend.html"])
+def test_the_dark_theme_is_legible_under_jenkins_policy(trend, page):
+    seen = browser.visit(trend.folder, page, size=browser.PHONE, dark=True)
+    assert seen.violations == []
+    assert seen.brightness < 0.1
+    assert seen.contrast >= 4.5
