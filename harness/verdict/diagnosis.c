@@ -303,21 +303,27 @@ static void add_evidence(struct scene_result *scene, const char *const *names)
 
 /* The host target */
 
-static bool helps_a_check(const struct pass_advice *advice, const struct scene_result *scene)
+enum help { HELPS_NO_MISS, HELPS_A_MISS, HELPS_WORST_MISS };
+
+static enum help help_of(const struct pass_advice *advice, const struct scene_result *scene,
+                         const struct check *worst)
 {
     const struct metric *metric = metric_find(advice->metric, NULL);
+    if (worst && blamed_alike(worst->limit->key.metric, metric))
+        return HELPS_WORST_MISS;
     for (size_t i = 0; i < scene->check_count; i++)
         if (check_needs_improving(&scene->checks[i]) &&
             blamed_alike(scene->checks[i].limit->key.metric, metric))
-            return true;
-    return false;
+            return HELPS_A_MISS;
+    return HELPS_NO_MISS;
 }
 
-static void add_pass_fixes(struct scene_result *scene, struct pass_advice_list advice, bool helping)
+static void add_pass_fixes(struct scene_result *scene, struct pass_advice_list advice,
+                           const struct check *worst, enum help help)
 {
     struct diagnosis *diagnosis = &scene->diagnosis;
     for (size_t i = 0; i < advice.count && diagnosis->fix_count < DIAGNOSIS_MAX_FIXES; i++)
-        if (helps_a_check(&advice.items[i], scene) == helping)
+        if (help_of(&advice.items[i], scene, worst) == help)
             diagnosis->fixes[diagnosis->fix_count++] = advice.items[i].fix;
 }
 
@@ -335,7 +341,7 @@ static const char *summarize_passes(const struct measurement *measurement, struc
 
 /*
  * The bound stays unknown, since a software renderer has none of a phone's bottlenecks. The first
- * fix is for a missed check, if there is one.
+ * fix is for the worst miss, if there is one.
  */
 static void diagnose_passes(struct scene_result *scene, struct arena *arena)
 {
@@ -343,9 +349,11 @@ static void diagnose_passes(struct scene_result *scene, struct arena *arena)
     add_evidence(scene, CHOICES("render_passes", "draw_calls", "primitives_per_frame",
                                 "fragments_per_frame", "overdraw", "cull_rate"));
     struct pass_advice_list advice = pass_advice_find(&scene->measurement, arena);
-    add_pass_fixes(scene, advice, true);
+    const struct check *worst = worst_unadvised(scene);
+    add_pass_fixes(scene, advice, worst, HELPS_WORST_MISS);
     add_budget_fixes(scene, 1, arena);
-    add_pass_fixes(scene, advice, false);
+    add_pass_fixes(scene, advice, worst, HELPS_A_MISS);
+    add_pass_fixes(scene, advice, worst, HELPS_NO_MISS);
     if (advice.count == 0)
         add_budget_fixes(scene, DIAGNOSIS_MAX_FIXES, arena);
 }

@@ -142,6 +142,16 @@ def test_the_first_advice_is_for_the_budget_that_fails(tmp_path):
     assert "Cut overdraw" not in texts(tmp_path, outcome)[0]
 
 
+@pytest.mark.parametrize(
+    ("draws", "overdraw", "title"), [(100, 7.9, "Batch tiny draws"), (990, 2, "Cut overdraw")]
+)
+def test_on_the_host_too_the_first_advice_is_for_the_worst_miss(tmp_path, draws, overdraw, title):
+    heavy = passes.render_pass(draws=1000, fragments=8 * 640 * 360)
+    write_host_run(tmp_path / "run", candidate=[passes.frame(heavy)] * 2)
+    limits = {"draw_calls": draws, "overdraw": overdraw}
+    assert f"1. {title}" in check(tmp_path, None, expect=1, budgets=limits).out
+
+
 def test_a_slow_scene_still_starts_with_the_fix_for_its_bound(tmp_path):
     inputs = [Input("a", "b", steady(Workload()), System(fps=30))]
     outcome = check(tmp_path, inputs, expect=1, budgets={"fps": 55, "bandwidth": "3 GB/s"})
