@@ -63,8 +63,8 @@ struct scene {
     const char *package; /* NULL when the budget file names none */
     const char *layer;   /* NULL unless it names one */
     double target_fps;
-    double hitch_ms; /* 0 in a run folder that does not store it */
-    int width;       /* `resolution`, or else the display's size */
+    double hitch_ms;
+    int width; /* `resolution`, or else the display's size */
     int height;
     struct launch launch;
     struct host_launch host;

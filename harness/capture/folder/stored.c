@@ -164,6 +164,9 @@ bool scene_from_json(struct scene *scene, const cJSON *json, struct arena *arena
     struct launch *launch = &scene->launch;
     bool ok = fields_from_json(scene_fields, json, scene, arena, err) &&
               host_from_json(&scene->host, json_member(json, "host"), arena, err);
+    /* Format 1 lacks it, and a plan that is resumed must match the stored one. */
+    if (scene->hitch_ms == 0)
+        scene->hitch_ms = DEFAULT_HITCH_MS;
     const cJSON *item = NULL;
     cJSON_ArrayForEach(item, json_member(json, "extras")) {
         struct launch_extra *extra = ARENA_PUSH(arena, launch->extras, launch->extra_count);

@@ -8,7 +8,7 @@ import pytest
 from rig import needs
 from rig.phone import PACKAGE, write_apk
 from rig.phone.game import Apk
-from rig.product import gfxbudget
+from rig.product import ROOT, gfxbudget
 from rig.reports import edit_manifest
 
 
@@ -24,6 +24,11 @@ def as_format_1(manifest: dict) -> None:
     manifest["format"] = 1
     for key in ("commit", "pushed_digest"):
         manifest["plan"].pop(key, None)
+    # Only the keys that the first release wrote, as its own sample shows them.
+    sample = json.loads((ROOT / "tests/stored/run-format-1/manifest.json").read_text())
+    known = {key for job in sample["plan"]["jobs"] for key in job["scene"]}
+    for job in manifest["plan"]["jobs"]:
+        job["scene"] = {key: value for key, value in job["scene"].items() if key in known}
     for record in manifest["captures"]:
         for key in ("installed_version", "installed_md5"):
             record.pop(key, None)
