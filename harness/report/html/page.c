@@ -19,10 +19,10 @@ static void add_banner(struct buffer *out, const struct outline *outline)
     html_badge(out, result->verdict);
     struct text_list parts = result_headline_parts(result, outline->arena);
     markup_printf(out, " <bdi>%s</bdi>: %s", outline->title, parts.items[0]);
-    for (size_t i = 1; i < parts.count; i++)
-        markup_printf(out, "%s%s", i == 1 ? "; <small>" : "; ", parts.items[i]);
-    markup_printf(out, "%s</h1>\n<p class=\"faint\">Checks: %s", parts.count > 1 ? "</small>" : "",
-                  outline->tally);
+    struct text_list rest = {.items = parts.items + 1, .count = parts.count - 1};
+    if (rest.count)
+        markup_printf(out, "; <small>%s</small>", text_list_join(rest, "; ", outline->arena));
+    markup_printf(out, "</h1>\n<p class=\"faint\">Checks: %s", outline->tally);
     if (result->date)
         markup_printf(out, " · %s", date_format_day(result->date).text);
     if (build->branch)

@@ -25,7 +25,7 @@ def overdrawn(overdraw: float) -> list[Workload]:
 
 def texts(folder: Path, outcome: Outcome) -> tuple[str, str, str]:
     """The page down to its matrix or first scene, the terminal, and the summary."""
-    page = Document((folder / "out/report.html").read_text()).text
+    page = Document((folder / "out/report.html").read_text().split("<body>")[1]).text
     top = re.split("Scenes and devices|Each scene, worst", page)[0]
     return top, outcome.out, read_markdown(folder / "out/summary.md").text
 
@@ -207,6 +207,12 @@ def test_one_miss_has_one_figure(tmp_path, fps):
     shown = " ".join(texts(tmp_path, outcome))
     figures = re.findall(r"(<?[\d.]+%)\)? under", shown)
     assert len(figures) >= 4 and len(set(figures)) == 1
+
+
+def test_a_matrix_of_twelve_devices_fits_a_phone(tmp_path):
+    inputs = [Input(f"phone-{n}", "harbour_at_night", overdrawn(1 + n / 4)) for n in range(12)]
+    check(tmp_path, inputs, expect=1)
+    assert browser.visit(tmp_path / "out", "report.html", size=browser.PHONE).overflow == 0
 
 
 @pytest.mark.parametrize("dark", [False, True])
