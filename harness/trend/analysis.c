@@ -208,10 +208,17 @@ static bool is_among_newest(const struct trend_series *series, const struct hist
     return newest - run->date <= series->longest_pause / 2;
 }
 
-static bool is_within_limits(const struct trend_series *series, struct optional value)
+/* The gate often needs a second run, so it may first fail a change that is not itself new. */
+static bool began_to_fail(const struct trend_series *series)
 {
-    return value.present && !(series->max.present && value.value > series->max.value) &&
-           !(series->min.present && value.value < series->min.value);
+    struct point previous = series->previous;
+    if (!previous.run || series->is_missing)
+        return false;
+    bool was_over = (series->max.present && previous.value > series->max.value) ||
+                    (series->min.present && previous.value < series->min.value);
+    return (series->state == TREND_OVER && !was_over) ||
+           (series->newest.conditions->regressed_from.present &&
+            !previous.conditions->regressed_from.present);
 }
 
 static void set_state(const struct trend *trend, struct trend_series *series, int64_t newest)
@@ -242,8 +249,7 @@ static void set_state(const struct trend *trend, struct trend_series *series, in
         series->state = TREND_REGRESSED;
     else if (series->is_missing)
         series->state = TREND_MISSING;
-    series->went_over = series->state == TREND_OVER && !series->is_missing &&
-                        is_within_limits(series, series->previous);
+    series->began_to_fail = began_to_fail(series);
 }
 
 static void add_to_cell(struct trend *trend, const struct trend_series *series, struct arena *arena)

@@ -69,7 +69,7 @@ struct trend_series {
     enum trend_state state;
     size_t runs;
     struct point newest;
-    struct optional previous; /* the value before that */
+    struct point previous;    /* zeroed if it has one run */
     const char *other_driver; /* on the host: one whose runs are left out, or NULL */
     int64_t longest_pause;    /* values further apart in seconds have a missing run between them */
     struct spread now;
@@ -79,7 +79,7 @@ struct trend_series {
     bool near_min;
     bool limit_is_auto;
     bool is_missing;                        /* the newest runs lack it, whatever its state */
-    bool went_over;                         /* the newest runs took it past its limit */
+    bool began_to_fail;                     /* a limit or the gate, in the newest runs */
     const struct history_run *drifts_since; /* set where the last level has drifted to the worse */
     struct level *levels;
     size_t level_count;

@@ -58,8 +58,8 @@ const char *trend_headline(const struct trend *trend, struct arena *arena)
 
 const char *trend_news(const struct trend *trend, struct arena *arena)
 {
-    enum { WORSE, OVER, SUSPECT, BETTER, MAYBE_BETTER, KINDS };
-    static const char *const verbs[KINDS] = {"got worse", "went past a limit", "may have got worse",
+    enum { WORSE, FAILING, SUSPECT, BETTER, MAYBE_BETTER, KINDS };
+    static const char *const verbs[KINDS] = {"got worse", "began to fail", "may have got worse",
                                              "got better", "may have got better"};
     size_t counts[KINDS] = {0};
     size_t missing = 0;
@@ -72,7 +72,7 @@ const char *trend_news(const struct trend *trend, struct arena *arena)
             counts[last->confirmed ? WORSE : SUSPECT]++;
         else if (last && last->is_newest)
             counts[last->confirmed ? BETTER : MAYBE_BETTER]++;
-        counts[OVER] += series->went_over;
+        counts[FAILING] += series->began_to_fail;
         missing += series->is_missing;
         judged += series->state != TREND_RETIRED && series->runs > GATE_LEAST_RUNS;
     }

@@ -219,7 +219,8 @@ def test_chromium_shows_it_the_same_under_jenkins_policy(history, tmp_path, page
     trend = history.add(STEP, budget_max=2.4).add(STEP, scene=HOSTILE, metric="fps").trend()
     shots = {jenkins: tmp_path / f"{jenkins}.png" for jenkins in (True, False)}
     for jenkins, shot in shots.items():
-        seen = browser.visit(trend.folder, page, jenkins, shot)
+        # Chromium may take the shot before it has painted the window's last 90 px.
+        seen = browser.visit(trend.folder, page, jenkins, shot, size=(1280, 2200))
         assert (seen.violations, seen.missing) == ([], [])
         assert sorted(seen.served) == sorted([f"/{page}", "/gfxbudget.css"])
         assert "past limit" in Document(seen.dom).text

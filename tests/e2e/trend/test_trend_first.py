@@ -172,13 +172,22 @@ def test_a_series_that_got_worse_and_stopped_is_missing(history, limit, state):
         (STEP, "nothing changed in the newest runs"),
         ([2, 2, 2], "too few runs to tell a change"),
         ([*STEP, 2.0], "in the newest runs, 1 series may have got better"),
-        ([2.59] * 9 + [2.61], "in the newest runs, 1 series went past a limit"),
+        ([2.59] * 9 + [2.61], "in the newest runs, 1 series began to fail"),
         ([2.61] * 10, "nothing changed in the newest runs"),
     ],
 )
 def test_the_first_words_are_about_the_newest_runs(history, values, news):
     for opening in history.add(values, budget_max=2.6).trend().openings:
         assert opening.endswith(f": {news}")
+
+
+@pytest.mark.parametrize(
+    ("first_failure", "news"), [(44, "began to fail"), (43, "nothing changed")]
+)
+def test_the_gates_first_failure_is_news_though_the_rise_is_older(history, first_failure, news):
+    failed = {"regressed_from": lambda night: 2 if night >= first_failure else ""}
+    for opening in history.add(noisy((42, 2.0), (3, 2.5)), **failed).trend().openings:
+        assert news in opening
 
 
 def test_an_older_card_says_how_old_it_is(history):
