@@ -105,6 +105,9 @@ void curve_report(const struct curve *curve, const struct window *window,
         timeline->start_s = window->start_s;
         if (key.statistic != STATISTIC_OVERALL)
             take_statistic(curve, cells, figure, arena);
+        /* A gap drops it, but the caller may yet take the statistic over samples of its own. */
+        if (!figure->timeline)
+            figure->timeline = timeline;
     }
     free(cells);
 }

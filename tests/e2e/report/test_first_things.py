@@ -11,8 +11,10 @@ from rig.browser import Document
 from rig.history import History
 from rig.history import steady as nights
 from rig.perfetto import System
-from rig.perfetto_packets import Trace
+from rig.perfetto_packets import PACKAGE, PID, TRACK_EVENTS, Trace
 from rig.product import Outcome, gfxbudget
+from rig.protobuf import message, number
+from rig.protobuf import text as text_field
 from rig.reports import Input, check, lively, read_markdown, steady, write_host_run
 from rig.workload import Workload
 
@@ -30,9 +32,11 @@ def texts(folder: Path, outcome: Outcome) -> tuple[str, str, str]:
     return top, outcome.out, read_markdown(folder / "out/summary.md").text
 
 
-def check_capture(folder: Path, budgets: str, *flags: object, expect: int = 1) -> Outcome:
+def check_capture(
+    folder: Path, budgets: str, *flags: object, expect: int = 1, capture: str = "forest.pftrace"
+) -> Outcome:
     (folder / "b.yaml").write_text(f"title: Skyforge\nbudgets: {{{budgets}}}\n")
-    arguments = "check", "forest.pftrace", "--budget", "b.yaml", "--device", "oppo-r15"
+    arguments = "check", capture, "--budget", "b.yaml", "--device", "oppo-r15"
     return gfxbudget(*arguments, "--out", "out", *flags, cwd=folder, expect=expect)
 
 
@@ -45,7 +49,7 @@ def drawn_past_the_limit(folder: Path) -> bool:
 def regressed(tmp_path_factory: pytest.TempPathFactory) -> tuple[str, str, str]:
     """Since the commit `bad`, 21 scenes are up by 8% and the last by 55%."""
     folder = tmp_path_factory.mktemp("regressed")
-    levels = {f"mild{number}": 1.08 for number in range(21)} | {"steep": 1.55}
+    levels = {f"mild{n}": 1.08 for n in range(21)} | {"steep": 1.55}
     history = History(folder)
     rows = []
     for night, value in enumerate([*nights(1, 20), None, None]):
@@ -110,6 +114,37 @@ def test_a_statistic_of_counters_is_drawn_without_averaging(tmp_path, budget, bu
     for text in texts(tmp_path, check_capture(tmp_path, budget)):
         assert re.search(r"the limit in 10 places, worst at \d+\.1 s", text)
     assert drawn_past_the_limit(tmp_path)
+
+
+# The first frame is partial and left out, so frame 581 starts at 11.6 s.
+UNREAL_LOG = ["EVENTS,RHI/DrawCalls,FrameTime,GPUTime"]
+UNREAL_LOG += [f",{900 if frame == 581 else 100},20.0,8.5" for frame in range(1500)]
+OVR_LOG = ["Time Stamp,average_frame_rate,gpu_utilization_percentage"]
+OVR_LOG += [f"{end * 1000},72,{95 if end == 301 else 40}" for end in range(1, 601)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "budget", "time"),
+    [(UNREAL_LOG, "draw_calls.max: 500", 11.6), (OVR_LOG, "gpu_load.max: 90%", 300)],
+)
+def test_a_peak_in_a_log_has_its_time(tmp_path, rows, budget, time):
+    (tmp_path / "forest.csv").write_text("\n".join(rows) + "\n")
+    outcome = check_capture(tmp_path, budget, capture="forest.csv")
+    assert f"briefly, worst at {time} s" in outcome.out and drawn_past_the_limit(tmp_path)
+
+
+def test_a_peak_of_an_engines_counter_has_its_time(tmp_path):
+    trace = perfetto.generate(None, 3, System(fps=60))
+    track = message(60, number(1, 7), text_field(2, "DrawCalls"), number(5, 6), message(8))
+    trace.packet(message(60, number(1, 6), message(3, number(1, PID))), sequence=TRACK_EVENTS)
+    trace.packet(track, sequence=TRACK_EVENTS)
+    for frame in range(180):
+        event = message(11, number(9, 4), number(11, 7), number(30, 900 if frame == 103 else 100))
+        trace.packet(event, time=frame / 60, sequence=TRACK_EVENTS)
+    trace.process(PID, PACKAGE)
+    trace.write(tmp_path / "forest.pftrace")
+    outcome = check_capture(tmp_path, "draw_calls.max: 500")
+    assert "briefly, worst at 1.7 s" in outcome.out and drawn_past_the_limit(tmp_path)
 
 
 def test_the_worst_frame_on_the_host_is_named(tmp_path):
@@ -195,18 +230,15 @@ def test_scenes_devices_and_checks_are_counted_apart(farm):
         assert re.search(r"[Cc]hecks: 30 failed, 40 passed(?!,)", text)
 
 
-@pytest.mark.parametrize("fps", [44.1, 58.5, 59.97])
-def test_one_miss_has_one_figure(tmp_path, fps):
-    """26.5% is on the border between two ways of rounding."""
-    outcome = check(
-        tmp_path,
-        [Input("a", "b", steady(Workload()), System(fps=fps))],
-        expect=1,
-        budgets={"fps": 60},
+@pytest.mark.parametrize(("limit", "shown"), [({"min": 200}, {"28%", "29%"}), (142.5, {"0.35%"})])
+def test_one_miss_has_one_figure(tmp_path, limit, shown):
+    """143 is 28.5% under 200, which may be rounded either way."""
+    write_host_run(tmp_path / "run", candidate=[passes.frame(passes.render_pass(draws=143))] * 2)
+    reports = " ".join(
+        texts(tmp_path, check(tmp_path, None, expect=1, budgets={"draw_calls": limit}))
     )
-    shown = " ".join(texts(tmp_path, outcome))
-    figures = re.findall(r"(<?[\d.]+%)\)? under", shown)
-    assert len(figures) >= 4 and len(set(figures)) == 1
+    figures = re.findall(r"([\d.]+%)\)? (?:under|over)", reports)
+    assert figures == [figures[0]] * 4 and figures[0] in shown
 
 
 def test_a_matrix_of_twelve_devices_fits_a_phone(tmp_path):
