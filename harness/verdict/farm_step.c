@@ -8,18 +8,28 @@
 #include "gate/lapse.h"
 #include "verdict/regression_record.h"
 
-/* The same scene and metric on other devices. */
+/* The same scene and metric as a suspect's, on other devices. */
 struct peers {
     struct series *series;
-    struct gated_metric *metrics; /* without a scene where the value is a recorded one */
+    struct peer {
+        struct gated_metric metric; /* without a scene where the value is a recorded one */
+        struct farm_suspect *suspect;
+    } * items;
     size_t count;
 };
 
-static void add_peer(struct peers *peers, struct series series, struct gated_metric metric)
+static void add_peer(struct peers *peers, struct series series, struct peer peer)
 {
     size_t count = peers->count;
     *ARRAY_PUSH(peers->series, count) = series;
-    *ARRAY_PUSH(peers->metrics, peers->count) = metric;
+    *ARRAY_PUSH(peers->items, peers->count) = peer;
+}
+
+static void peers_release(struct peers *peers)
+{
+    series_release(peers->series, peers->count);
+    free(peers->series);
+    free(peers->items);
 }
 
 static struct scene_result *find_scene(const struct result *result, struct scene_key key)
@@ -40,8 +50,9 @@ static bool is_comparable(const struct gating *gating, const struct scene_result
 }
 
 static void add_measured_peers(struct peers *peers, const struct gating *gating,
-                               const struct series_name *name)
+                               struct farm_suspect *suspect)
 {
+    const struct series_name *name = suspect->name;
     for (size_t i = 0; i < gating->result->scene_count; i++) {
         struct scene_result *scene = &gating->result->scenes[i];
         if (!text_equal(scene->key.scene, name->key.scene) || !scene->key.device ||
@@ -54,45 +65,49 @@ static void add_measured_peers(struct peers *peers, const struct gating *gating,
                 continue;
             struct series series = {.name = *name, .mode = scene_conditions(scene).mode};
             series.name.key.device = scene->key.device;
-            add_peer(peers, series,
-                     (struct gated_metric){scene, check->pass, check->limit, check->value.value});
+            struct gated_metric metric = {scene, check->pass, check->limit, check->value.value};
+            add_peer(peers, series, (struct peer){metric, suspect});
         }
     }
 }
 
-static void add_recorded_peers(struct peers *peers, struct gating *gating,
-                               const struct series_name *name)
+/* The devices that the result lacks, which an earlier shard may have recorded. */
+static void add_absent_peers(struct peers *absent, struct gating *gating,
+                             struct farm_suspect *suspect)
 {
+    const struct series_name *name = suspect->name;
     const struct history_run *run = &gating->run;
     if (!gating->listed)
         gating->listed =
             history_list(gating->history, run->title, run->branch, &gating->listed_count);
-    struct series *series = NULL;
-    size_t count = 0;
     for (size_t i = 0; i < gating->listed_count; i++) {
         struct series_name other = gating->listed[i].name;
         if (text_equal(other.metric, name->metric) &&
             text_equal(other.key.scene, name->key.scene) &&
             text_equal(other.key.pass, name->key.pass) && !find_scene(gating->result, other.key)) {
             other.worse = name->worse;
-            *ARRAY_PUSH(series, count) = (struct series){.name = other};
+            add_peer(absent, (struct series){.name = other}, (struct peer){.suspect = suspect});
         }
     }
+}
+
+static void add_recorded_peers(struct peers *peers, struct gating *gating, struct peers *absent)
+{
     /* Several runs may have this one's date. */
-    struct history_run after = {.date = run->date + 1, .commit = ""};
-    history_load(gating->history, series, count,
+    struct history_run after = {.date = gating->run.date + 1, .commit = ""};
+    history_load(gating->history, absent->series, absent->count,
                  (struct series_filter){&after, .newest = BASELINE_RUNS, .comparable = true});
-    for (size_t i = 0; i < count; i++) {
-        for (size_t j = 0; j < series[i].count; j++) {
-            const struct point *point = &series[i].points[j];
+    for (size_t i = 0; i < absent->count; i++) {
+        const struct series *series = &absent->series[i];
+        for (size_t j = 0; j < series->count; j++) {
+            const struct point *point = &series->points[j];
             const struct conditions *conditions = point->conditions;
-            if (point->run->id == run->id && conditions->gated && conditions->mode != MODE_HOST)
-                add_peer(peers, (struct series){.name = series[i].name, .mode = conditions->mode},
-                         (struct gated_metric){.value = point->value});
+            if (point->run->id == gating->run.id && conditions->gated &&
+                conditions->mode != MODE_HOST)
+                add_peer(peers, (struct series){.name = series->name, .mode = conditions->mode},
+                         (struct peer){{.value = point->value}, absent->items[i].suspect});
         }
     }
-    series_release(series, count);
-    free(series);
 }
 
 /* Whether a value is a rise, and since when, depends on its own series alone. */
@@ -111,37 +126,46 @@ static struct gate_verdict judge_peer(struct gating *gating, const struct series
     return verdict;
 }
 
-static size_t count_rising_peers(struct gating *gating, struct peers *peers, size_t streak)
+static void count_rising_peers(struct gating *gating, struct peers *peers)
 {
     gating_load_recent(gating, peers->series, peers->count);
-    for (size_t i = 0; i < peers->count; i++)
-        if (peers->metrics[i].scene)
-            gating_drop_own_point(gating, &peers->metrics[i], &peers->series[i]);
-    gating_fall_back(gating, peers->series, peers->count, gating_recent_filter(gating));
-    size_t rising = 0;
+    bool *needs_whole = xcalloc(peers->count, sizeof *needs_whole);
     for (size_t i = 0; i < peers->count; i++) {
-        struct gate_verdict verdict =
-            judge_peer(gating, &peers->series[i], peers->metrics[i].value);
-        rising += farm_counts(&verdict, streak);
+        if (peers->items[i].metric.scene)
+            gating_drop_own_point(gating, &peers->items[i].metric, &peers->series[i]);
+        needs_whole[i] = lapses_are_possible(&peers->series[i].name, gating->budget);
     }
-    series_release(peers->series, peers->count);
-    return rising;
+    gating_fall_back(gating, peers->series, peers->count, gating_recent_filter(gating));
+    gating_read_ahead(gating, peers->series, needs_whole, peers->count);
+    free(needs_whole);
+    for (size_t i = 0; i < peers->count; i++) {
+        const struct peer *peer = &peers->items[i];
+        struct gate_verdict verdict = judge_peer(gating, &peers->series[i], peer->metric.value);
+        peer->suspect->devices += farm_counts(&verdict, peer->suspect->verdict->streak);
+    }
 }
 
-size_t farm_step_devices(struct gating *gating, const struct series_name *name,
-                         const struct gate_verdict *verdict, struct farm_odds odds)
+void farm_steps_find(struct gating *gating, struct farm_suspect *suspects, size_t count)
 {
-    /* Loading other devices is the cost, so it waits until enough of them could rise. */
-    if (!farm_confirms(odds, odds.devices))
-        return 0;
     struct peers peers = {0};
-    add_measured_peers(&peers, gating, name);
-    if (gating->run.id)
-        add_recorded_peers(&peers, gating, name);
-    size_t rising = farm_counts(verdict, verdict->streak);
-    if (farm_confirms(odds, rising + peers.count))
-        rising += count_rising_peers(gating, &peers, verdict->streak);
-    free(peers.series);
-    free(peers.metrics);
-    return farm_confirms(odds, rising) ? rising : 0;
+    struct peers absent = {0};
+    for (size_t i = 0; i < count; i++) {
+        struct farm_suspect *suspect = &suspects[i];
+        /* Loading other devices is the cost, so it waits until enough of them could rise. */
+        if (!suspect->name || !farm_confirms(suspect->odds, suspect->odds.devices))
+            continue;
+        suspect->devices = farm_counts(suspect->verdict, suspect->verdict->streak);
+        add_measured_peers(&peers, gating, suspect);
+        if (gating->run.id)
+            add_absent_peers(&absent, gating, suspect);
+    }
+    if (absent.count)
+        add_recorded_peers(&peers, gating, &absent);
+    if (peers.count)
+        count_rising_peers(gating, &peers);
+    for (size_t i = 0; i < count; i++)
+        if (!farm_confirms(suspects[i].odds, suspects[i].devices))
+            suspects[i].devices = 0;
+    peers_release(&absent);
+    peers_release(&peers);
 }

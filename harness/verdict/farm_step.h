@@ -3,11 +3,17 @@
 
 #include "verdict/gating.h"
 
+struct farm_suspect {
+    const struct series_name *name; /* NULL for a series that is none */
+    const struct gate_verdict *verdict;
+    struct farm_odds odds;
+    size_t devices; /* on which its rise began in the same run; 0 if too few to confirm it */
+};
+
 /*
- * On how many devices a suspect's rise began in the same run, or 0 if they are too few to confirm
- * it. Another device has its value from the result, or from a shard of this run that was recorded.
+ * Sets each suspect's `devices`, reading the history for all of them at once. Another device has
+ * its value from the result, or from a shard of this run that was recorded.
  */
-size_t farm_step_devices(struct gating *gating, const struct series_name *name,
-                         const struct gate_verdict *verdict, struct farm_odds odds);
+void farm_steps_find(struct gating *gating, struct farm_suspect *suspects, size_t count);
 
 #endif

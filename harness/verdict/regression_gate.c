@@ -144,15 +144,22 @@ static struct gate_finding judge_metric(struct gating *gating, struct gate *gate
 }
 
 /* The other devices can stand in for the next run. */
-static void ask_farm(struct gating *gating, const struct replay *replay, size_t count, size_t index,
-                     struct gate_finding *finding)
+static void ask_farm(struct gating *gating, const struct replay *replay,
+                     struct gate_finding *findings, size_t count)
 {
-    if (finding->verdict.status != GATE_SUSPECT || replay->gates[index].on_host)
-        return;
-    struct farm_odds odds = farm_odds_of(replay->gates, replay->verdicts, count, index);
-    finding->devices = farm_step_devices(gating, &finding->series->name, &finding->verdict, odds);
-    if (finding->devices)
-        finding->verdict.status = GATE_REGRESSED;
+    struct farm_suspect *suspects = xcalloc(count, sizeof *suspects);
+    for (size_t i = 0; i < count; i++)
+        if (findings[i].verdict.status == GATE_SUSPECT && !replay->gates[i].on_host)
+            suspects[i] = (struct farm_suspect){
+                &findings[i].series->name, &findings[i].verdict,
+                .odds = farm_odds_of(replay->gates, replay->verdicts, count, i)};
+    farm_steps_find(gating, suspects, count);
+    for (size_t i = 0; i < count; i++) {
+        findings[i].devices = suspects[i].devices;
+        if (findings[i].devices)
+            findings[i].verdict.status = GATE_REGRESSED;
+    }
+    free(suspects);
 }
 
 /* A device's series are replayed together, as they share what is known of its spikes. */
@@ -183,12 +190,14 @@ void regression_gate_device(struct gating *gating, const char *name, struct erro
         replay.gates[i].run = &now;
         findings[i] = judge_metric(gating, &replay.gates[i], &device.series[i], &device.metrics[i],
                                    &replay.verdicts[i]);
+    }
+    if (history_ok(gating->history, err))
+        ask_farm(gating, &replay, findings, device.count);
+    for (size_t i = 0; i < device.count; i++)
         needs_whole[i] = findings[i].verdict.status == GATE_REGRESSED ||
                          findings[i].verdict.status == GATE_DRIFTING;
-    }
     gating_read_ahead(gating, device.series, needs_whole, device.count);
     for (size_t i = 0; i < device.count && history_ok(gating->history, err); i++) {
-        ask_farm(gating, &replay, device.count, i, &findings[i]);
         regression_add_check(gating, &device.metrics[i], &findings[i]);
         regression_find_origins(gating, device.metrics[i].scene, &findings[i]);
     }

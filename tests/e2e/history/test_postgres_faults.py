@@ -11,7 +11,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from rig.history import History, regression, steady
+from rig import measuring
+from rig.history import COLUMNS, History, regression, steady
 from rig.nights import date_of
 from rig.phone import Phone
 from rig.postgres import psql, sql
@@ -405,6 +406,33 @@ def test_round_trips_do_not_grow_with_the_number_of_values(tmp_path, stores):
     few = round_trips(tmp_path, stores.new("postgres"), 2, COSTS[:1], nights=250)
     assert round_trips(tmp_path, stores.new("postgres"), 10, COSTS, nights=500) == few
     assert max(few) < 50
+
+
+def farm_round_trips(folder, url, metrics):
+    """Of the last of five shards, which fails since each metric has doubled on every device."""
+    with proxy_to(url) as proxy:
+        history = History(folder, location=proxy.url)
+        history.budget["budgets"] = dict.fromkeys(metrics, "watch")
+        history.budget["accept"] = [{"metric": "overdraw", "up_to": 0.1, "reason": "Foliage"}]
+        command = history.check_command(Workload())
+        measured = measuring.metrics(command[1], command[-1])
+        rows = [
+            (date_of(night), f"c{night}", device, "forest", metric, level, 1e15)
+            for night in range(31)
+            for device in ["a", "b", "c", "d"] + ["phone"] * (night < 30)
+            for metric in metrics
+            for level in [measured[metric] / (2 if night < 30 else 1)]
+        ]
+        history.load(history.table(rows, (*COLUMNS, "budget_max")), "--title", "Skyforge")
+        proxy.reset()
+        out = history.run(*command, "--date", date_of(30), "--commit", "c30", expect=1)
+        assert "on 5 devices at once" in said(out)
+        return proxy.trips
+
+
+def test_round_trips_do_not_grow_with_the_series_that_rise_on_many_devices(tmp_path, stores):
+    few = farm_round_trips(tmp_path, stores.new("postgres"), COSTS[:1])
+    assert farm_round_trips(tmp_path, stores.new("postgres"), COSTS) == few
 
 
 def test_names_reach_the_server_only_as_parameters(history):
