@@ -89,10 +89,11 @@ static const char *why_text(struct finding_group group, struct arena *arena)
     struct text_list messages = {0};
     for (size_t i = 0; i < group.count; i++)
         text_list_add_once(&messages, arena, finding_message(&group.items[i]));
+    const char *first = finding_message(group.items);
     enum cause cause = group.items->check->cause;
-    const char *text = cause == CAUSE_CAPTURE ? messages.items[0]
-                                              : arena_printf(arena, "%s (cause: %s)",
-                                                             messages.items[0], cause_names[cause]);
+    const char *text = cause == CAUSE_CAPTURE
+                           ? first
+                           : arena_printf(arena, "%s (cause: %s)", first, cause_names[cause]);
     return messages.count == 1
                ? text
                : arena_printf(arena, "%s, and %s", text,

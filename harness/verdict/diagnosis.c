@@ -170,15 +170,15 @@ static bool misses_only_footprint(const struct scene_result *scene)
     return misses;
 }
 
-/* The worst miss whose advice is not yet among the fixes, or NULL. */
-static const struct check *worst_unadvised(const struct scene_result *scene)
+/* A copy of the worst miss whose advice is not yet among the fixes. Without one, it has no limit.
+ */
+static struct check worst_unadvised(const struct scene_result *scene)
 {
-    const struct check *worst = NULL;
-    for (size_t i = 0; i < scene->check_count; i++) {
-        const struct check *check = &scene->checks[i];
-        if (check_advice(check, &scene->diagnosis) && (!worst || check_is_worse(check, worst)))
-            worst = check;
-    }
+    struct check worst = {0};
+    for (size_t i = 0; i < scene->check_count; i++)
+        if (check_advice(&scene->checks[i], &scene->diagnosis) &&
+            check_is_worse(&scene->checks[i], &worst))
+            worst = scene->checks[i];
     return worst;
 }
 
@@ -272,18 +272,17 @@ static void add_budget_fixes(struct scene_result *scene, size_t most, struct are
 {
     struct diagnosis *diagnosis = &scene->diagnosis;
     while (diagnosis->fix_count < most) {
-        const struct check *worst = worst_unadvised(scene);
-        if (!worst)
+        struct check worst = worst_unadvised(scene);
+        if (!worst.limit)
             return;
-        const struct metric *metric = worst->limit->key.metric;
+        const struct metric *metric = worst.limit->key.metric;
         diagnosis->fixes[diagnosis->fix_count++] = (struct fix){
             .title = arena_printf(arena, "%s %s", metric->worse == WORSE_HIGHER ? "Lower" : "Raise",
                                   figure_title((struct metric_key){.metric = metric}, arena)),
-            .why =
-                arena_printf(arena, "%s is %s, which %s its %s check", check_subject(worst, arena),
-                             quantity_format(worst->value.value, metric->unit).text,
-                             worst->verdict == VERDICT_FAIL ? "fails" : "warns in",
-                             check_kind_name(worst->kind)),
+            .why = arena_printf(
+                arena, "%s is %s, which %s its %s check", check_subject(&worst, arena),
+                quantity_format(worst.value.value, metric->unit).text,
+                worst.verdict == VERDICT_FAIL ? "fails" : "warns in", check_kind_name(worst.kind)),
             .advice = metric->advice,
         };
     }
@@ -306,10 +305,10 @@ static void add_evidence(struct scene_result *scene, const char *const *names)
 enum help { HELPS_NO_MISS, HELPS_A_MISS, HELPS_WORST_MISS };
 
 static enum help help_of(const struct pass_advice *advice, const struct scene_result *scene,
-                         const struct check *worst)
+                         const struct limit *worst)
 {
     const struct metric *metric = metric_find(advice->metric, NULL);
-    if (worst && blamed_alike(worst->limit->key.metric, metric))
+    if (worst && blamed_alike(worst->key.metric, metric))
         return HELPS_WORST_MISS;
     for (size_t i = 0; i < scene->check_count; i++)
         if (check_needs_improving(&scene->checks[i]) &&
@@ -319,7 +318,7 @@ static enum help help_of(const struct pass_advice *advice, const struct scene_re
 }
 
 static void add_pass_fixes(struct scene_result *scene, struct pass_advice_list advice,
-                           const struct check *worst, enum help help)
+                           const struct limit *worst, enum help help)
 {
     struct diagnosis *diagnosis = &scene->diagnosis;
     for (size_t i = 0; i < advice.count && diagnosis->fix_count < DIAGNOSIS_MAX_FIXES; i++)
@@ -349,7 +348,7 @@ static void diagnose_passes(struct scene_result *scene, struct arena *arena)
     add_evidence(scene, CHOICES("render_passes", "draw_calls", "primitives_per_frame",
                                 "fragments_per_frame", "overdraw", "cull_rate"));
     struct pass_advice_list advice = pass_advice_find(&scene->measurement, arena);
-    const struct check *worst = worst_unadvised(scene);
+    const struct limit *worst = worst_unadvised(scene).limit;
     add_pass_fixes(scene, advice, worst, HELPS_WORST_MISS);
     add_budget_fixes(scene, 1, arena);
     add_pass_fixes(scene, advice, worst, HELPS_A_MISS);
@@ -383,8 +382,8 @@ void diagnose(struct scene_result *scene, struct arena *arena)
     if (compute->part == COMPUTE_SOME)
         add_evidence(scene, compute->rule.evidence);
     /* The first fix is for the worst miss, which may have nothing to do with the bound. */
-    const struct check *worst = worst_unadvised(scene);
-    if (worst && !bound_explains(scene, worst->limit->key.metric))
+    const struct limit *worst = worst_unadvised(scene).limit;
+    if (worst && !bound_explains(scene, worst->key.metric))
         add_budget_fixes(scene, 1, arena);
     size_t for_budgets = diagnosis->fix_count;
     if (!misses_only_footprint(scene))
