@@ -161,9 +161,10 @@ static bool misses_only_footprint(const struct scene_result *scene)
 {
     bool misses = false;
     for (size_t i = 0; i < scene->check_count; i++) {
-        if (!check_needs_improving(&scene->checks[i]))
+        const struct limit *limit = scene->checks[i].limit;
+        if (!limit || !check_needs_improving(&scene->checks[i]))
             continue;
-        if (!metric_is_footprint(scene->checks[i].limit->key.metric))
+        if (!metric_is_footprint(limit->key.metric))
             return false;
         misses = true;
     }
