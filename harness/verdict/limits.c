@@ -27,7 +27,7 @@ static const char *describe(const struct check *check, double value, struct edge
         unit == UNIT_PERCENT
             ? arena_printf(arena, "%s points", quantity_format(distance, UNIT_NUMBER).text)
             : arena_strdup(arena, quantity_format(distance, unit).text);
-    if (unit != UNIT_PERCENT && edge.value != 0)
+    if (edge.value != 0)
         amount = arena_printf(arena, "%s (%s)", amount, margin_text(value, edge.value, arena));
     return arena_printf(arena, "%s is %s: %s %s the %s%s of %s (%s:%d)",
                         check_subject(check, arena),

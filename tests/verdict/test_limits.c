@@ -49,7 +49,7 @@ FIXTURE_TEST(a_failure_says_the_value_the_limit_the_excess_and_the_line)
     assert_near(check.used.value, 1.2, 1e-12);
 
     check = judged(fixture, "visible_rate: 40%", "visible_rate", 30);
-    assert_contains(check.message, "30%: 10 points under the minimum of 40%");
+    assert_contains(check.message, "30%: 10 points (25%) under the minimum of 40%");
     assert_near(check.used.value, 1.25, 1e-12);
 
     assert_contains(judged(fixture, "overdraw: 2.5", "overdraw", 2.5001).message, "is 2.5001:");
