@@ -1,6 +1,6 @@
 // Unity 2020.2 or later: starts a scene from Android's game-loop intent, logs that it is ready,
 // marks it in traces and reports the engine's counters. Put this on an empty root object in the
-// game's first scene. docs/ci.md has the manifest's part.
+// game's first scene. docs/scenes.md has the manifest's part.
 
 using System.Collections;
 using System.Globalization;

@@ -1,6 +1,6 @@
 // Unreal or the NDK: reads Android's game-loop intent, logs that a scene is ready, marks it in
-// traces and reports the engine's counters. It needs C++11, liblog and libandroid. docs/ci.md has
-// the manifest's part.
+// traces and reports the engine's counters. It needs C++11, liblog and libandroid. docs/scenes.md
+// has the manifest's part.
 //
 //     int number = gfxbudget::scenario(env, activity);    // at start-up; then load that level
 //     auto mark = std::make_unique<gfxbudget::Scene>("forest");    // once it is on screen

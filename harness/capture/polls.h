@@ -9,7 +9,7 @@
 
 /*
  * What `run` asked the phone during a recording: presented frames, heat, the battery and memory.
- * docs/phones.md describes the file.
+ * docs/run-folder.md describes the file.
  */
 
 enum { POLLS_FORMAT = 1 };

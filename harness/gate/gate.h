@@ -6,7 +6,7 @@
 #include "gate/step.h"
 #include "history/types.h"
 
-/* The regression gate of one series, fed a value at a time. docs/history.md gives the method. */
+/* The gate of one series, fed a value at a time. docs/regression-gate.md gives the method. */
 
 enum {
     /* A week of better nights is the new normal, and losing it is a regression. */

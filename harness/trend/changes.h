@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-/* Finds the steps in a whole series. docs/history.md gives the method. */
+/* Finds the steps in a whole series. docs/trend.md gives the method. */
 
 /* The fewest runs that make a level; fewer are a spike. */
 enum { LEVEL_LEAST_RUNS = 3 };

@@ -5,7 +5,7 @@
 
 enum { VALUES = BASELINE_RUNS + RECENT_RUNS };
 
-/* The rule as docs/history.md words it, with nothing left out for speed. */
+/* The rule as docs/regression-gate.md words it, with nothing left out for speed. */
 static bool is_step_by_definition(const double *values, size_t count, size_t runs, double least)
 {
     size_t start = count - runs;

@@ -50,7 +50,7 @@ def test_a_snippet_starts_announces_marks_and_reports_its_scene(build: Callable,
     load, begin, ready, *counters, end = play(29, GAME_LOOP, 2)
     assert counters == COUNTERS
     assert (load, ready) == ("load forest", "gfxbudget ready [forest]")
-    assert ready in (ROOT / "docs/ci.md").read_text()
+    assert ready in (ROOT / "docs/scenes.md").read_text()
 
     trace = perfetto.generate(Workload(), 1)
     trace.atrace([(0.2, begin), (0.7, end)])

@@ -8,7 +8,11 @@ import yaml
 from rig.config_files import SHAPE_FAULTS, WHOLE, kind_of
 from rig.product import ROOT, gfxbudget
 
-MANUAL = {"budget": "budgets.md", "profile": "devices.md", "farm": "farms.md"}
+MANUAL = {
+    "budget": ["budgets.md", "scenes.md", "accepting.md"],
+    "profile": ["devices.md"],
+    "farm": ["farms.md"],
+}
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +74,7 @@ def test_metrics_are_offered_with_their_meaning(schemas):
 
 @pytest.mark.parametrize("kind", MANUAL)
 def test_the_manual_has_every_key_with_its_default(schemas, kind):
-    lines = (ROOT / "docs" / MANUAL[kind]).read_text().splitlines()
+    lines = "".join((ROOT / "docs" / page).read_text() for page in MANUAL[kind]).splitlines()
     missing = set()
     metrics = schemas["budget"]["definitions"]["budgets"]["properties"]
     for name, key in keys_of(schemas[kind]):
