@@ -2,6 +2,6 @@
 #define GFXBUDGET_BASE_VERSION_H
 
 /* The Makefile reads this line to name the packages. */
-#define GFXBUDGET_VERSION "0.1.0"
+#define GFXBUDGET_VERSION "0.2.0"
 
 #endif
