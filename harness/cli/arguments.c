@@ -26,6 +26,20 @@ static int words_naming(const char *name, int count, char **words)
     return count > 1 && strcmp(name + length + 1, words[1]) == 0 ? 2 : 0;
 }
 
+/* Where the word only begins some commands, as "history" does, the error lists them. */
+static bool name_second_words(const char *word, struct error *err)
+{
+    struct buffer names = {0};
+    for (const struct command *const *command = commands; *command; command++)
+        if (text_starts_with((*command)->name, word) && (*command)->name[strlen(word)] == ' ')
+            buffer_printf(&names, "%s'%s'", names.length ? ", " : "", (*command)->name);
+    bool found = names.length > 0;
+    if (found)
+        error_usage(err, "'%s' needs a second word; the commands are %s", word, names.data);
+    buffer_release(&names);
+    return found;
+}
+
 const struct command *arguments_find_command(int count, char **words, int *used, struct error *err)
 {
     struct nearest nearest = {.typed = words[0]};
@@ -35,7 +49,7 @@ const struct command *arguments_find_command(int count, char **words, int *used,
             return *command;
         nearest_offer(&nearest, (*command)->name);
     }
-    if (check_for_password(words[0], err))
+    if (!name_second_words(words[0], err) && check_for_password(words[0], err))
         error_usage(err, "unknown command '%s'%s", words[0],
                     nearest_hint(&nearest, "; see 'gfxbudget --help'"));
     return NULL;
