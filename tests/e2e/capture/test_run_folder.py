@@ -25,6 +25,8 @@ def folder(tmp_path):
     def drop_host(manifest, _):
         for entries in (manifest["plan"]["jobs"], manifest["captures"]):
             entries[:] = [entry for entry in entries if entry["device"] != "host"]
+        profiles = manifest["plan"]["profiles"]
+        profiles[:] = [profile for profile in profiles if profile["name"] != "host"]
 
     edit(copy, drop_host)
     return copy

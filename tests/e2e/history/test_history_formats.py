@@ -19,8 +19,10 @@ def format_of(path):
 
 
 def closest(folder, *flags):
-    """The scenes under "Closest to their limits", in order."""
-    text = trends.History(folder).trend(*flags).section("limits").text
+    """The scene of each series in the longer list of "Closest to their limits", in order."""
+    trend = trends.History(folder).trend(*flags)
+    (page,) = trend.folder.rglob("overview*.html")
+    text = trend.part(r'<h2 id="limits">.*?</main>', page)[0].text
     return re.findall(r"^(\S+) · phone · ", text, re.MULTILINE)
 
 

@@ -1,7 +1,9 @@
 """The Vulkan layer under tests/rig/vulkan/scenes.c, whose comments give each scene's geometry."""
 
+import itertools
 import json
 import re
+import statistics
 import subprocess
 from collections import Counter
 from dataclasses import dataclass
@@ -225,13 +227,15 @@ def test_mesh_shaders_and_unknown_commands_leave_counts_unknown(program, display
 def test_memory_does_not_grow_with_frames(program, display):
     # The driver frees some memory late, so the lowest of several readings counts.
     readings = ["churn", "heap"] * 10
-    scenes = [*["churn"] * 50, *readings, *["churn"] * 480, *readings]
+    scenes = [*["churn"] * 50, *readings, *[*["churn"] * 230, *readings] * 3]
     uncached = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
     traced = trace([*program, *scenes], display, "debian", len(scenes) + 1, uncached)
     sizes = list(map(int, re.findall(r"(?m)^heap: (\d+)", traced.output)))
-    early, late = min(sizes[:10]), min(sizes[10:])
+    lowest = [min(sizes[start : start + 10]) for start in range(0, 40, 10)]
+    # A leak shows in every stretch of 250 frames, while a busy driver's pool grows in one.
+    growth = statistics.median(late - early for early, late in itertools.pairwise(lowest))
     # The least that malloc gives is 32 bytes.
-    assert late - early < 500 * 16
+    assert growth < 250 * 16
 
 
 def test_nothing_is_counted_on_another_driver(program, display, tmp_path):
