@@ -95,7 +95,7 @@ void *arena_grow_moving(struct arena *arena, void *items, size_t count, size_t s
     if (grown == items || count == 0)
         return grown;
     /* The newest come first, so this passes only what was allocated since the array last grew. */
-    struct arena_block **link = &arena->blocks;
+    struct arena_block **link = &arena->blocks->next;
     while (*link && (void *)(*link)->bytes != items)
         link = &(*link)->next;
     struct arena_block *outgrown = *link;
