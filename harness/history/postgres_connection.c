@@ -17,6 +17,7 @@ struct postgres_store {
     size_t elements; /* 0 for a row without arrays */
     bool is_querying;
     bool is_committing;
+    size_t inserted_rows;
 };
 
 static struct postgres_store *store_of(const struct database *db)
@@ -198,13 +199,29 @@ static void query_each(struct database *db, const char *sql, const struct sql_ba
 
 static void insert(struct database *db, const char *into, const struct sql_batch *batch)
 {
+    store_of(db)->inserted_rows += batch->count;
     send_statement(db, postgres_statement_inserting(into, batch));
+}
+
+/*
+ * Until the server has vacuumed new rows, it cannot read them from the index alone, and a gate
+ * takes twice as long. That matters only after a large import or merge. Its change is stored by
+ * then, so a failure here is none of the command's.
+ */
+static void vacuum_after_large_change(struct database *db)
+{
+    enum { LARGE_CHANGE_ROWS = 1 << 16 };
+    if (store_of(db)->inserted_rows < LARGE_CHANGE_ROWS)
+        return;
+    postgres_execute(db, "VACUUM (SKIP_LOCKED) points");
+    db->failure = (struct error){0};
 }
 
 static void commit(struct database *db)
 {
     store_of(db)->is_committing = true;
-    postgres_execute(db, "COMMIT");
+    if (postgres_execute(db, "COMMIT"))
+        vacuum_after_large_change(db);
 }
 
 /* Reading */

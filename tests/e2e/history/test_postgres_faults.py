@@ -408,6 +408,14 @@ def test_round_trips_do_not_grow_with_the_number_of_values(tmp_path, stores):
     assert max(few) < 50
 
 
+def test_a_large_import_leaves_its_values_readable_from_the_index_alone(history):
+    scenes = [f"scene-{n}" for n in range(256)]
+    nights = [(date_of(night), f"c{night}") for night in range(256)]
+    history.load(history.table((*n, "r15", scene, "fps", 60) for n in nights for scene in scenes))
+    visible = "SELECT relallvisible > relpages / 2 FROM pg_class WHERE relname='points'"
+    assert sql(history.path, visible) == "t"
+
+
 def farm_round_trips(folder, url, metrics):
     """Of the last of five shards, which fails since each metric has doubled on every device."""
     with proxy_to(url) as proxy:
