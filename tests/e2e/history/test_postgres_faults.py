@@ -412,7 +412,7 @@ def test_a_large_import_leaves_its_values_readable_from_the_index_alone(history)
     scenes = [f"scene-{n}" for n in range(256)]
     nights = [(date_of(night), f"c{night}") for night in range(256)]
     history.load(history.table((*n, "r15", scene, "fps", 60) for n in nights for scene in scenes))
-    visible = "SELECT relallvisible > relpages / 2 FROM pg_class WHERE relname='points'"
+    visible = "SELECT relallvisible > relpages / 2 FROM pg_class WHERE oid='points'::regclass"
     assert sql(history.path, visible) == "t"
 
 
