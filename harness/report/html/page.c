@@ -9,7 +9,7 @@
 #include "report/repository.h"
 #include "text/date.h"
 
-enum { UNFOLDED_SCENES = 10, FEW_SCENES = 3, MOST_ROOMY_COLUMNS = 8 };
+enum { UNFOLDED_SCENES = 10, FEW_SCENES = 3, MOST_ROOMY_COLUMNS = 8, MOST_ON_A_PHONE = 2 };
 
 static void add_banner(struct buffer *out, const struct outline *outline)
 {
@@ -72,8 +72,8 @@ static void add_matrix_cell(struct buffer *out, const struct outline *outline,
     if (dense)
         markup_printf(out, "<b class=\"toned\" title=\"%s: %s\">%s</b>", label, remark, sign);
     else
-        markup_printf(out, "<b class=\"toned\">%s&nbsp;%s</b><br><small>%s</small>", sign, label,
-                      remark);
+        markup_printf(out, "<b class=\"toned\">%s<span>&nbsp;%s</span></b><br><small>%s</small>",
+                      sign, label, remark);
     buffer_add_text(out, "</a></td>");
 }
 
@@ -92,8 +92,8 @@ static void add_matrix(struct buffer *out, const struct outline *outline)
     struct matrix matrix;
     matrix_make(&matrix, outline->result, outline->arena);
     bool dense = matrix.devices.count > MOST_ROOMY_COLUMNS;
-    markup_printf(out, "<h2>Scenes and devices</h2>\n<div class=\"%s\">",
-                  dense ? "dense" : "roomy");
+    const char *roomy = matrix.devices.count > MOST_ON_A_PHONE ? "dense-on-phone" : "roomy";
+    markup_printf(out, "<h2>Scenes and devices</h2>\n<div class=\"%s\">", dense ? "dense" : roomy);
     if (dense)
         add_legend(out);
     html_matrix_begin(out, &matrix.devices);

@@ -241,8 +241,9 @@ def test_one_miss_has_one_figure(tmp_path, limit, shown):
     assert figures == [figures[0]] * 4 and figures[0] in shown
 
 
-def test_a_matrix_of_twelve_devices_fits_a_phone(tmp_path):
-    inputs = [Input(f"phone-{n}", "harbour_at_night", overdrawn(1 + n / 4)) for n in range(12)]
+@pytest.mark.parametrize("devices", [3, 8, 12])
+def test_a_matrix_of_many_devices_fits_a_phone(tmp_path, devices):
+    inputs = [Input(f"phone-{n}", "harbour_at_night", overdrawn(3 - n / 6)) for n in range(devices)]
     check(tmp_path, inputs, expect=1)
     assert browser.visit(tmp_path / "out", "report.html", size=browser.PHONE).overflow == 0
 
