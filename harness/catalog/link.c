@@ -236,13 +236,6 @@ bool program_link(struct program *program, const struct metric *metric, size_t *
     return resolve(program, metric->name, program->own, step, err);
 }
 
-size_t program_link_name(struct program *program, const char *name)
-{
-    size_t step = NO_STEP;
-    struct error ignored;
-    return resolve(program, name, NULL, &step, &ignored) ? step : NO_STEP;
-}
-
 size_t program_link_text(struct program *program, const char *formula)
 {
     size_t step = NO_STEP;

@@ -8,9 +8,7 @@
 /* `step` is NO_STEP if the GPU cannot count it. Only a team's own metric can fail. */
 bool program_link(struct program *program, const struct metric *metric, size_t *step,
                   struct error *err);
-/* The step of a built-in metric, quantity, constant or counter, or NO_STEP. */
-size_t program_link_name(struct program *program, const char *name);
-/* The same for a formula over those. */
+/* The step of a formula over built-in metrics, quantities, constants and counters, or NO_STEP. */
 size_t program_link_text(struct program *program, const char *formula);
 /* The same for a name that the linked formulas use. It adds no step. */
 size_t program_find_name(const struct program *program, const char *name);

@@ -58,20 +58,6 @@ void moved_figures_offer(struct moved_figures *moved, const struct figure *after
         insert(moved, figure);
 }
 
-struct moved_figures moved_figures_find(const struct measurement *before, const char *before_name,
-                                        const struct measurement *after,
-                                        const struct metric *except)
-{
-    struct moved_figures moved = {.before_name = before_name};
-    for (size_t i = 0; i < after->figure_count; i++) {
-        const struct figure *now = &after->figures[i];
-        const struct figure *then = measurement_find(before, now->key);
-        if (now->key.metric != except && then && figure_can_move(then) && figure_can_move(now))
-            moved_figures_offer(&moved, now, &(double){then->value.value}, 1);
-    }
-    return moved;
-}
-
 struct moved_figures moved_figures_of_repeats(const struct repeats *before, const char *before_name,
                                               const struct measurement *after)
 {

@@ -20,11 +20,7 @@ struct moved_figures {
     const char *before_name; /* "the baseline build"; NULL where there was nothing to compare */
 };
 
-/* `except` is a metric to leave out, or NULL. */
-struct moved_figures moved_figures_find(const struct measurement *before, const char *before_name,
-                                        const struct measurement *after,
-                                        const struct metric *except);
-/* The same against several captures, whose spread tells the noise. */
+/* Against several captures, whose spread tells the noise. */
 struct moved_figures moved_figures_of_repeats(const struct repeats *before, const char *before_name,
                                               const struct measurement *after);
 /*
