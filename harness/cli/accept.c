@@ -105,13 +105,6 @@ static void print_plan(const struct invocation *call, const struct accept_plan *
                       problems->count - MOST_PROBLEMS_SHOWN);
 }
 
-static void add_texts(cJSON *json, const char *key, const struct text_list *texts)
-{
-    cJSON *array = json_add_array(json, key);
-    for (size_t i = 0; i < texts->count; i++)
-        json_add_text(array, NULL, texts->items[i]);
-}
-
 static bool run(const struct invocation *call, enum exit_code *code, struct error *err)
 {
     struct budget budget;
@@ -137,9 +130,9 @@ static bool run(const struct invocation *call, enum exit_code *code, struct erro
     json_add_text(json, "file", budget.path);
     json_add_flag(json, "written", writes);
     json_add_number(json, "regressions", (double)plan.regression_count);
-    add_texts(json, "entries", &plan.entries);
-    add_texts(json, "remaining", &judged.other_problems);
-    add_texts(json, "notes", &notes);
+    json_add_texts(json, "entries", &plan.entries);
+    json_add_texts(json, "remaining", &judged.other_problems);
+    json_add_texts(json, "notes", &notes);
     return invocation_emit_json(call, json, err);
 }
 

@@ -23,3 +23,11 @@ const char *name_folded(const char *name, struct arena *arena)
         *at = (char)folded_letter(*at);
     return folded;
 }
+
+bool names_include(const struct text_list *names, const char *name)
+{
+    for (size_t i = 0; i < names->count; i++)
+        if (names_match(names->items[i], name))
+            return true;
+    return false;
+}

@@ -12,6 +12,7 @@
 
 /* NULL matches nothing. */
 bool names_match(const char *a, const char *b);
+bool names_include(const struct text_list *names, const char *name);
 /* The spelling that all matching names share: "Galaxy S10" gives "galaxy-s10". */
 const char *name_folded(const char *name, struct arena *arena);
 

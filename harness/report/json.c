@@ -11,9 +11,8 @@ enum { JSON_FORMAT = 1 };
 
 static void add_texts(cJSON *parent, const char *key, const struct text_list *texts)
 {
-    cJSON *array = texts->count ? json_add_array(parent, key) : NULL;
-    for (size_t i = 0; i < texts->count; i++)
-        json_add_text(array, NULL, texts->items[i]);
+    if (texts->count)
+        json_add_texts(parent, key, texts);
 }
 
 static void add_date(cJSON *parent, const char *key, int64_t date)

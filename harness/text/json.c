@@ -175,3 +175,10 @@ cJSON *json_add_array(cJSON *parent, const char *key)
 {
     return attach(parent, key, cJSON_CreateArray());
 }
+
+void json_add_texts(cJSON *parent, const char *key, const struct text_list *texts)
+{
+    cJSON *array = json_add_array(parent, key);
+    for (size_t i = 0; i < texts->count; i++)
+        json_add_text(array, NULL, texts->items[i]);
+}

@@ -3,6 +3,7 @@
 
 #include <cjson/cJSON.h>
 
+#include "base/arena.h"
 #include "base/error.h"
 #include "base/optional.h"
 
@@ -43,5 +44,6 @@ void json_add_optional(cJSON *parent, const char *key, struct optional number);
 void json_add_flag(cJSON *parent, const char *key, bool flag);
 cJSON *json_add_object(cJSON *parent, const char *key);
 cJSON *json_add_array(cJSON *parent, const char *key);
+void json_add_texts(cJSON *parent, const char *key, const struct text_list *texts);
 
 #endif

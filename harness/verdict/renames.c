@@ -30,20 +30,12 @@ static struct scene_span *find_span(const struct scene_spans *spans, const char 
     return NULL;
 }
 
-static bool has_name(const struct text_list *names, const char *name)
-{
-    for (size_t i = 0; i < names->count; i++)
-        if (names_match(names->items[i], name))
-            return true;
-    return false;
-}
-
 static bool is_in_use(const struct gating *gating, const char *name)
 {
     for (size_t i = 0; i < gating->result->scene_count; i++)
         if (names_match(gating->result->scenes[i].key.scene, name))
             return true;
-    return has_name(&gating->budget->scene_names, name);
+    return names_include(&gating->budget->scene_names, name);
 }
 
 /* Of the scenes that lack history, and of those that the budget file and the run no longer have. */
@@ -55,7 +47,7 @@ static struct scene_spans load_spans(struct gating *gating, const struct history
     for (size_t i = 0; i < listed; i++) {
         const struct scene_key *key = &series[i].name.key;
         if (!key->pass &&
-            (has_name(&gating->unjudged_scenes, key->scene) || !is_in_use(gating, key->scene)))
+            (names_include(&gating->unjudged_scenes, key->scene) || !is_in_use(gating, key->scene)))
             series[count++] = series[i];
     }
     history_load(gating->history, series, count,

@@ -2,20 +2,13 @@
 
 #include "base/text.h"
 
-static void add_texts(cJSON *json, const char *name, const struct text_list *texts)
-{
-    cJSON *array = json_add_array(json, name);
-    for (size_t i = 0; i < texts->count; i++)
-        json_add_text(array, NULL, texts->items[i]);
-}
-
 void files_to_json(cJSON *object, const char *name, const struct file_list *files,
                    enum file_role role)
 {
     struct arena scratch = {0};
     struct text_list paths = file_list_paths(files, role, &scratch);
     if (file_roles[role].in_build || paths.count > 1)
-        add_texts(object, name, &paths);
+        json_add_texts(object, name, &paths);
     else
         json_add_text(object, name, file_list_find(files, role));
     arena_release(&scratch);
@@ -28,7 +21,7 @@ static void add_field(cJSON *json, const struct field *field, const void *value)
         json_add_text(json, field->name, *(const char *const *)value);
         break;
     case FIELD_TEXTS:
-        add_texts(json, field->name, value);
+        json_add_texts(json, field->name, value);
         break;
     case FIELD_NUMBER:
         json_add_number(json, field->name, *(const double *)value);

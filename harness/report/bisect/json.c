@@ -97,9 +97,7 @@ cJSON *bisection_json(const struct bisection *bisection)
         size_t place = rows.items[i].place;
         add_tries(add_commit(builds, NULL, bisection, place, &arena), bisection, place);
     }
-    cJSON *notes = json_add_array(json, "notes");
-    for (size_t i = 0; i < bisection->notes.count; i++)
-        json_add_text(notes, NULL, bisection->notes.items[i]);
+    json_add_texts(json, "notes", &bisection->notes);
     arena_release(&arena);
     return json;
 }

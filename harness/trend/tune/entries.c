@@ -193,14 +193,6 @@ static bool add_unknown_uses(struct entry_finder *finder, struct scene_key key, 
     return true;
 }
 
-static bool has_device(const struct text_list *devices, const char *name)
-{
-    for (size_t i = 0; i < devices->count; i++)
-        if (names_match(devices->items[i], name))
-            return true;
-    return false;
-}
-
 /* Tightening an entry that an unmeasured scene or device uses could fail its next run. */
 static bool add_all_unknown_uses(struct entry_finder *finder, struct error *err)
 {
@@ -215,7 +207,7 @@ static bool add_all_unknown_uses(struct entry_finder *finder, struct error *err)
     for (size_t i = 0; i < finder->devices_with_runs.count; i++)
         text_list_add(&devices, finder->arena, finder->devices_with_runs.items[i]);
     for (size_t i = 0; i + profiles->assumed.count < profiles->count; i++)
-        if (!has_device(&devices, profiles->items[i].name))
+        if (!names_include(&devices, profiles->items[i].name))
             text_list_add(&devices, finder->arena, profiles->items[i].name);
     for (size_t i = 0; i < devices.count * scenes.count; i++)
         if (!add_unknown_uses(finder,
